@@ -3,8 +3,8 @@
 #define SHARDPROF_REDUCE_OPTIONS_H
 
 #include "base/flags.h"
-#include "reduce/profile_options.h"
-#include "reduce/trace_options.h"
+#include "reduce/profile/options.h"
+#include "reduce/trace/options.h"
 
 #define DEFAULT_MEMORY ((uint64_t)1 << 30)
 

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "input/source.h"
 #include "reduce/deliver.h"
-#include "reduce/profile_driver.h"
-#include "reduce/trace_driver.h"
+#include "reduce/profile/driver.h"
+#include "reduce/trace/driver.h"
 
 enum {
     PEEK_SIZE = 64

@@ -2,10 +2,10 @@
 #include "base/text.h"
 #include "bundle.h"
 #include "input/ranges.h"
-#include "paraver/labels.h"
-#include "paraver/names.h"
 #include "support/parsing.h"
-#include "trace/owners.h"
+#include "trace/formats/paraver/names.h"
+#include "trace/records/labels.h"
+#include "trace/sort/owners.h"
 
 enum {
     LARGEST_INFLATED = 1 << 20,

@@ -1,11 +1,11 @@
 /* The readers of profiles, and of Swift's CSV baseline. */
 #include "base/text.h"
 #include "bundle.h"
-#include "formats/reader.h"
-#include "formats/swift_baseline.h"
 #include "input/source.h"
-#include "profile/harvest.h"
-#include "reduce/profile_options.h"
+#include "profile/formats/reader.h"
+#include "profile/formats/swift/baseline.h"
+#include "profile/tree/harvest.h"
+#include "reduce/profile/options.h"
 #include "tables/catalog.h"
 
 enum {

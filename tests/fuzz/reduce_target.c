@@ -8,8 +8,8 @@
 #include "bundle.h"
 #include "input/source.h"
 #include "parallel/launch.h"
-#include "paraver/header.h"
 #include "reduce/reduce.h"
+#include "trace/records/header.h"
 
 enum {
     MOST_FUZZED_THREADS = 100, /* a short header can ask for millions of rows, and get them */

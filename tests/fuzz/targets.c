@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/registry.h"
+#include "profile/formats/registry.h"
 
 static const struct {
     const char *name;

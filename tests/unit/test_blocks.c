@@ -2,7 +2,7 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
-#include "trace/block_kernels.h"
+#include "trace/sort/block_kernels.h"
 
 enum {
     SEEDS = 400,

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/text.h"
-#include "formats/dot.h"
+#include "syntax/dot.h"
 
 /* Each statement as "LINE/SUBGRAPH what(label)". */
 static void assert_statements(const char *text, const char *expected)

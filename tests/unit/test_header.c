@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "paraver/header.h"
+#include "trace/records/header.h"
 
 #define DATE "#Paraver (01/02/2025 at 10:30)"
 

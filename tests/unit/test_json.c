@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "formats/json.h"
+#include "syntax/json.h"
 
 static struct json_document parsed(const char *text)
 {

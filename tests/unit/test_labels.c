@@ -1,8 +1,8 @@
 /* The names in a .pcf and in a .row. */
 #include "support/support.h"
 
-#include "paraver/labels.h"
-#include "paraver/names.h"
+#include "trace/formats/paraver/names.h"
+#include "trace/records/labels.h"
 
 static void values_apply_to_all_types_of_their_block(void **state)
 {

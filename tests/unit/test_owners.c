@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/text.h"
-#include "trace/owners.h"
+#include "trace/sort/owners.h"
 
 /* `tasks` is a header's "THREADS:NODE,...". */
 static struct trace_header header_of(uint64_t rank_count, const char *tasks)

@@ -4,7 +4,7 @@
 #ifndef SHARDPROF_VIEWS_COMPARE_SOURCES_H
 #define SHARDPROF_VIEWS_COMPARE_SOURCES_H
 
-#include "formats/swift_baseline.h"
+#include "profile/formats/swift/baseline.h"
 #include "views/compare/comparison.h"
 #include "views/profile/focus.h"
 #include "views/swift/build.h"

@@ -1,5 +1,5 @@
 /* A call tree or graph for Graphviz. Labels are for people; other attributes hold the exact names
- * and values, which formats/exported_dot.c reads back.
+ * and values, which profile/formats/dot/exported.c reads back.
  */
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "profile/statistics.h"
+#include "profile/tree/statistics.h"
 #include "views/profile/focus.h"
 
 struct scan {

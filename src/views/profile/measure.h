@@ -3,7 +3,7 @@
 #define SHARDPROF_VIEWS_PROFILE_MEASURE_H
 
 #include "base/units.h"
-#include "profile/statistics.h"
+#include "profile/tree/statistics.h"
 #include "views/profile/profile.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef SHARDPROF_VIEWS_PROFILE_TALLY_H
 #define SHARDPROF_VIEWS_PROFILE_TALLY_H
 
-#include "profile/statistics.h"
+#include "profile/tree/statistics.h"
 
 struct tally {
     double value;      /* the runs' values by the metric's rule, as /ensemble has them */

@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/swift_baseline.h"
+#include "profile/formats/swift/baseline.h"
 #include "views/swift/build.h"
 #include "views/view.h"
 

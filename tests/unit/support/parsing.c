@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "paraver/events.h"
+#include "trace/records/events.h"
 
 static void describe_records(struct lanes *lanes, struct vector *bytes)
 {

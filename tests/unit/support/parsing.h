@@ -2,7 +2,7 @@
 #ifndef SHARDPROF_TESTS_PARSING_H
 #define SHARDPROF_TESTS_PARSING_H
 
-#include "paraver/parser.h"
+#include "trace/formats/paraver/parser.h"
 
 /* Two applications: ranks of 3, 0 and 1 threads, and one rank of 12. */
 #define PARSING_HEADER "#Paraver (01/02/2025 at 10:30):9_ns:1(4):2:3(3:1,0:0,1:1),1(12:1)"

@@ -1,0 +1,243 @@
+/* The second half of inputs.h: from files to formats. */
+#include "reduce/profile/inputs.h"
+
+#include <sys/stat.h>
+
+#include "base/integers.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "input/source.h"
+#include "profile/formats/reader.h"
+
+struct finding {
+    uint64_t size;
+    uint32_t formats;
+    bool is_trace;
+    bool is_mute; /* unreadable, or so damaged that it shows no format */
+};
+
+typedef bool claim(const struct format *format, const struct candidate *candidate);
+
+static bool claims_name(const struct format *format, const struct candidate *candidate)
+{
+    return format->has_name != NULL && format->has_name(candidate);
+}
+
+static bool claims_content(const struct format *format, const struct candidate *candidate)
+{
+    return format->has_content != NULL && format->has_content(candidate);
+}
+
+/* macOS leaves a "._NAME" beside every file that it copies to another file system. */
+static bool claims_extension(const struct format *format, const struct candidate *candidate)
+{
+    for (const char *const *ending = format->extensions; ending != NULL && *ending != NULL;
+         ending++) {
+        if (text_ends_with(candidate->name, *ending)) {
+            return !text_starts_with(candidate->name, "._");
+        }
+    }
+    return false;
+}
+
+static uint32_t claimants(claim *claims, const struct candidate *candidate, int only_format)
+{
+    uint32_t set = 0;
+
+    for (int i = 0; formats[i] != NULL; i++) {
+        if ((only_format == NO_FORMAT || only_format == i) && claims(formats[i], candidate)) {
+            set |= 1U << i;
+        }
+    }
+    return set;
+}
+
+/* What a killed job or a crashed file system leaves: nothing, zeros, or the start of some JSON. */
+static bool is_remnant(struct vector *head)
+{
+    bool is_whole = head->count < HEAD_SIZE - 3;
+    const char *text = text_trim(text_string(head));
+
+    if (text[0] == '{' || text[0] == '[') {
+        return is_whole && !text_ends_with(text, text[0] == '{' ? "}" : "]");
+    }
+    return text[0] == '\0';
+}
+
+static struct finding examine(const char *path, int only_format, struct vector *head,
+                              struct arena *names)
+{
+    struct candidate candidate = {path, run_file_make(path, 0, names).name, "", 0};
+    struct finding finding = {0};
+    struct stat status;
+    struct error ignored;
+
+    if (stat(path, &status) == 0) {
+        if (!S_ISREG(status.st_mode)) {
+            return finding;
+        }
+        finding.size = (uint64_t)status.st_size;
+    }
+    finding.formats = claimants(claims_name, &candidate, only_format);
+    if (finding.formats != 0) {
+        return finding;
+    }
+
+    finding.is_mute = !source_peek(path, HEAD_SIZE, head, &ignored) || head->count == 0;
+    if (!finding.is_mute) {
+        candidate.head = text_string(head);
+        candidate.head_size = head->count;
+        finding.is_trace = text_starts_with(candidate.head, "#Paraver");
+        finding.formats = finding.is_trace ? 0 : claimants(claims_content, &candidate, only_format);
+    }
+    if (finding.formats == 0 && !finding.is_trace) {
+        finding.is_mute = finding.is_mute || is_remnant(head);
+        finding.formats = claimants(claims_extension, &candidate, only_format);
+    }
+    return finding;
+}
+
+/* Collective. Worker 0 gets a finding for each of its files. */
+static void examine_all(struct job *job, const struct inputs *inputs, struct vector *findings)
+{
+    struct vector paths = VECTOR_OF(char);
+    struct vector head = VECTOR_OF(char);
+    struct arena names = {0};
+
+    pack_number(&paths, inputs->files.count);
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        pack_text(&paths, ((const struct input *)vector_at(&inputs->files, i))->path);
+    }
+    team_broadcast(job->team, &paths);
+
+    struct unpacker packed = unpacker_of(&paths);
+    uint64_t count = unpack_number(&packed);
+    uint64_t workers = (uint64_t)team_size(job->team);
+    uint64_t first = share_start(count, (uint64_t)team_worker(job->team), workers);
+    uint64_t end = share_start(count, (uint64_t)team_worker(job->team) + 1, workers);
+
+    progress_begin(&job->progress, "recognising", 0);
+    for (uint64_t i = 0; i < end; i++) {
+        const char *path = unpack_text(&packed);
+        if (i >= first) {
+            struct finding finding = examine(path, job->options->profile.format, &head, &names);
+            vector_append(findings, &finding, 1);
+            progress_update(&job->progress, i, end);
+        }
+    }
+    team_gather(job->team, findings);
+
+    arena_free(&names);
+    vector_free(&head);
+    vector_free(&paths);
+}
+
+/* The number of the path's directory and extension among `families`; false if it has none. */
+static bool find_family(struct string_set *families, const char *path, struct arena *texts,
+                        uint32_t *family)
+{
+    const char *extension = strrchr(run_file_make(path, 0, texts).name, '.');
+
+    if (extension == NULL) {
+        return false;
+    }
+
+    int length = (int)path_directory_length(path, strlen(path));
+    const char *key = arena_format(texts, "%.*s/%s", length, path, extension);
+    *family = string_set_intern(families, key, strlen(key));
+    return true;
+}
+
+/* The empty "7.json" among a thousand profiles "N.json" is a killed job's, and not unrelated. */
+static void adopt_mute_files(struct vector *files, const struct finding *findings)
+{
+    struct input *inputs = files->items;
+    struct string_set families = {0};
+    struct arena texts = {0};
+    uint32_t *family_formats = allocate(files->count, sizeof *family_formats);
+    uint32_t family = 0;
+
+    for (size_t i = 0; i < files->count; i++) {
+        bool is_example = inputs[i].formats != 0 && !findings[i].is_mute &&
+                          formats[__builtin_ctz(inputs[i].formats)]->has_content != NULL;
+        if (is_example && find_family(&families, inputs[i].path, &texts, &family)) {
+            family_formats[family] = inputs[i].formats;
+        }
+        arena_reset(&texts);
+    }
+    for (size_t i = 0; i < files->count; i++) {
+        if (inputs[i].formats == 0 && findings[i].is_mute &&
+            find_family(&families, inputs[i].path, &texts, &family)) {
+            inputs[i].formats = family_formats[family];
+        }
+    }
+
+    free(family_formats);
+    arena_free(&texts);
+    string_set_free(&families);
+}
+
+static const char *why_unknown(struct vector *head)
+{
+    if (head->count == 0) {
+        return "the file is empty";
+    }
+    if (strlen(text_string(head)) < head->count) {
+        return "is not a profile of a known format, and holds NUL bytes: it is binary, damaged, "
+               "or text that is not UTF-8";
+    }
+    return "is neither a Paraver trace nor a profile of a known format; --format names one";
+}
+
+static void explain_unknown(const char *path, struct error *error)
+{
+    struct vector head = VECTOR_OF(char);
+
+    if (source_peek(path, HEAD_SIZE, &head, error)) {
+        error_set(error, "%s: %s", path, why_unknown(&head));
+    }
+    vector_free(&head);
+}
+
+/* A file that the user named is never passed over. */
+static bool check_named(struct job *job, struct input *input, struct error *error)
+{
+    if (input->is_trace) {
+        return FAIL_USAGE(error, "%s is a trace, and a trace is reduced alone, not from a list",
+                          input->path);
+    }
+    if (job->options->profile.format != NO_FORMAT) {
+        input->formats = 1U << job->options->profile.format;
+    }
+    if (input->formats != 0) {
+        return true;
+    }
+    if (!job_add_input(job, input->path, "", input->size, error)) {
+        return false;
+    }
+    explain_unknown(input->path, error);
+    input->is_skipped = true;
+    return inputs_excuse(job, input->path, error);
+}
+
+bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *error)
+{
+    struct vector findings = VECTOR_OF(struct finding);
+    struct input *files = inputs->files.items;
+    bool ok = true;
+
+    examine_all(job, inputs, &findings);
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        const struct finding *finding = vector_at(&findings, i);
+        files[i].size = finding->size;
+        files[i].formats = finding->formats;
+        files[i].is_trace = finding->is_trace;
+    }
+    adopt_mute_files(&inputs->files, findings.items);
+    for (size_t i = 0; ok && i < inputs->files.count; i++) {
+        ok = files[i].argument != NULL || check_named(job, &files[i], error);
+    }
+
+    vector_free(&findings);
+    return team_agree(job->team, ok, error);
+}

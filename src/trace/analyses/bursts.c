@@ -1,0 +1,258 @@
+/* Useful time of a rank's first thread, by the MPI call site that ends it: `bursts` and /sites.
+ *
+ * A call gets the useful time between the start of the call before it and its own start. What
+ * follows the last call is given to a site named "(end)", so that the sites add up to useful_ns.
+ */
+#include "base/memory.h"
+#include "trace/analyses/analysis.h"
+#include "trace/records/events.h"
+
+/* All zero for the end. */
+struct site_key {
+    uint64_t type;
+    uint64_t value;
+    uint64_t caller;
+    uint64_t caller_line;
+};
+
+struct site {
+    struct site_key key;
+    uint64_t count;
+    uint64_t useful;
+    uint64_t longest_useful; /* before one call */
+    uint64_t mpi_time;
+    struct rank_spread ranks;
+};
+
+struct bursts {
+    struct map of_rank;
+    struct map of_run;
+    struct synonyms callers;
+    struct synonyms lines;
+
+    uint64_t useful;     /* of all bursts that have begun */
+    uint64_t latest_end; /* of those */
+    uint64_t useful_at_last_call;
+    bool has_latest_call;
+    uint64_t useful_before_latest_call;
+};
+
+static void *create(const struct survey *survey)
+{
+    struct bursts *bursts = allocate(1, sizeof *bursts);
+
+    bursts->callers = labels_synonyms(survey->labels, EVENT_CALLER);
+    bursts->lines = labels_synonyms(survey->labels, EVENT_CALLER_LINE);
+    bursts->of_rank = MAP_OF(struct site, struct site_key);
+    bursts->of_run = bursts->of_rank;
+    return bursts;
+}
+
+static void destroy(void *state)
+{
+    struct bursts *bursts = state;
+
+    map_free(&bursts->of_rank);
+    map_free(&bursts->of_run);
+    synonyms_free(&bursts->callers);
+    synonyms_free(&bursts->lines);
+    free(bursts);
+}
+
+/* Takes the slice's bursts from `*next` on that begin before `time`, and returns the useful time
+ * since the last call.
+ */
+static inline uint64_t useful_until(struct bursts *bursts, const struct survey *survey,
+                                    const struct slice *slice, size_t *next, uint64_t time)
+{
+    for (; *next < slice->burst_count && slice->bursts[*next].start < time; ++*next) {
+        struct interval burst = slice->bursts[*next];
+        bursts->useful += windows_measure(survey->windows, burst.start, burst.end);
+        bursts->latest_end = larger(bursts->latest_end, burst.end);
+    }
+
+    uint64_t unspent = windows_measure(survey->windows, time, larger(time, bursts->latest_end));
+    return bursts->useful - unspent - bursts->useful_at_last_call;
+}
+
+static inline void add_call(struct bursts *bursts, const struct survey *survey,
+                            const struct mpi_call *call, uint64_t useful)
+{
+    if (useful > 0 || windows_meet(survey->windows, call->start, call->end)) {
+        struct site_key key = {call->type, call->value, call->details.caller,
+                               call->details.caller_line};
+        struct site *site = MAP_ENTER(&bursts->of_rank, &key);
+        /* A later piece is no new call, unless the window cut off those before it. */
+        site->count += !call->is_resumed || site->count == 0;
+        site->useful += useful;
+        site->longest_useful = larger(site->longest_useful, useful);
+        site->mpi_time += windows_measure(survey->windows, call->start, call->end);
+    }
+}
+
+/* A call is given only after the next has opened, perhaps slices later. So the useful time before
+ * the latest call is settled in the slice in which it opens.
+ */
+static void visit(void *state, struct survey *survey, const struct slice *slice)
+{
+    struct bursts *bursts = state;
+    size_t opened = slice->call_count + (slice->latest_call != NULL);
+    size_t next = 0;
+
+    if (survey->thread != 0) {
+        return;
+    }
+    for (size_t i = 0; i < opened; i++) {
+        if (i > 0 || !bursts->has_latest_call) {
+            bursts->useful_before_latest_call =
+                useful_until(bursts, survey, slice, &next, slice->calls[i].start);
+            bursts->useful_at_last_call += bursts->useful_before_latest_call;
+        }
+        if (i < slice->call_count) {
+            add_call(bursts, survey, &slice->calls[i], bursts->useful_before_latest_call);
+        }
+    }
+
+    uint64_t rest = useful_until(bursts, survey, slice, &next, UINT64_MAX);
+    bursts->has_latest_call = opened > 0;
+    if (slice->is_last && bursts->has_latest_call && rest > 0) {
+        add_call(bursts, survey, &(struct mpi_call){0}, rest);
+    }
+}
+
+static void add_site(struct map *sites, const struct site *later)
+{
+    struct site *site = map_enter(sites, &later->key, NULL);
+
+    site->count += later->count;
+    site->longest_useful = larger(site->longest_useful, later->longest_useful);
+    site->useful = saturating_add(site->useful, later->useful);
+    site->mpi_time = saturating_add(site->mpi_time, later->mpi_time);
+    rank_spread_add(&site->ranks, later->ranks);
+}
+
+/* A site is what its labels say, so values with one label become one. */
+static void unite_synonyms(struct bursts *bursts)
+{
+    struct map united = MAP_OF(struct site, struct site_key);
+
+    for (size_t i = 0; i < bursts->of_rank.entries.count; i++) {
+        struct site site = *(const struct site *)vector_at(&bursts->of_rank.entries, i);
+
+        site.key.caller = synonyms_first(&bursts->callers, site.key.caller);
+        site.key.caller_line = synonyms_first(&bursts->lines, site.key.caller_line);
+        add_site(&united, &site);
+    }
+    map_free(&bursts->of_rank);
+    bursts->of_rank = united;
+}
+
+/* The most useful time first. */
+static int compare_sites(const void *left, const void *right)
+{
+    const struct site *a = left;
+    const struct site *b = right;
+    int orders[] = {
+        THREE_WAY(b->useful, a->useful),
+        THREE_WAY(a->key.type, b->key.type),
+        THREE_WAY(a->key.value, b->key.value),
+        THREE_WAY(a->key.caller, b->key.caller),
+        THREE_WAY(a->key.caller_line, b->key.caller_line),
+    };
+
+    return first_difference(orders, COUNT_OF(orders));
+}
+
+static struct burst_row row_of(const struct site *site, struct labels *labels)
+{
+    struct site_key key = site->key;
+
+    return (struct burst_row){
+        .call = key.type != 0 ? labels_value(labels, (uint32_t)key.type, key.value) : END_SITE,
+        .caller = key.caller != 0 ? labels_value(labels, EVENT_CALLER, key.caller) : "",
+        .location =
+            key.caller_line != 0 ? labels_value(labels, EVENT_CALLER_LINE, key.caller_line) : "",
+        .count = (int64_t)site->count,
+        .useful_ns = table_sum(site->useful),
+        .max_ns = table_sum(site->longest_useful),
+        .mpi_ns = table_sum(site->mpi_time),
+    };
+}
+
+static void end_thread(void *state, struct survey *survey)
+{
+    struct bursts *bursts = state;
+    struct table table = table_make(&bursts_table);
+
+    unite_synonyms(bursts);
+    map_sort(&bursts->of_rank, compare_sites);
+    for (size_t i = 0; i < bursts->of_rank.entries.count; i++) {
+        struct site *site = vector_at(&bursts->of_rank.entries, i);
+        struct burst_row row = row_of(site, survey->labels);
+
+        vector_append(&table.rows, &row, 1);
+        site->ranks = (struct rank_spread){site->useful, survey->rank, 1};
+        if (survey->is_in_application) {
+            add_site(&bursts->of_run, site);
+        }
+    }
+    survey_post(survey, &table);
+    table_free(&table);
+    map_free(&bursts->of_rank);
+    *bursts = (struct bursts){.of_rank = bursts->of_rank,
+                              .of_run = bursts->of_run,
+                              .callers = bursts->callers,
+                              .lines = bursts->lines};
+}
+
+static bool pack_run(void *state, struct survey *survey, struct vector *bytes)
+{
+    (void)survey;
+    pack_items(bytes, &((struct bursts *)state)->of_run.entries);
+    return false;
+}
+
+static void merge_run(void *state, struct survey *survey, struct unpacker *bytes)
+{
+    (void)survey;
+    while (unpacker_has_more(bytes)) {
+        struct site site;
+        unpack_bytes(bytes, &site, sizeof site);
+        add_site(&((struct bursts *)state)->of_run, &site);
+    }
+}
+
+static void finish_run(void *state, struct survey *survey)
+{
+    struct bursts *bursts = state;
+    struct table table = table_make(&sites_table);
+
+    map_sort(&bursts->of_run, compare_sites);
+    for (size_t i = 0; i < bursts->of_run.entries.count; i++) {
+        const struct site *site = vector_at(&bursts->of_run.entries, i);
+        struct burst_row sums = row_of(site, survey->labels);
+        struct site_row row = {
+            .call = sums.call,
+            .caller = sums.caller,
+            .location = sums.location,
+            .count = sums.count,
+            .useful_ns = sums.useful_ns,
+            .max_rank_useful_ns = table_sum(site->ranks.max),
+            .max_rank = (int32_t)site->ranks.max_rank,
+            .ranks = (int32_t)site->ranks.count,
+            .rank_balance = rank_spread_balance(&site->ranks, site->useful, survey),
+            .mpi_ns = sums.mpi_ns,
+        };
+        vector_append(&table.rows, &row, 1);
+    }
+    survey_post(survey, &table);
+    table_free(&table);
+}
+
+const struct analysis bursts_analysis = {
+    .create = create,
+    .destroy = destroy,
+    .visit = visit,
+    .end_thread = end_thread,
+    .run = {pack_run, merge_run, finish_run},
+};

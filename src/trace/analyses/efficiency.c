@@ -1,0 +1,149 @@
+#include "trace/analyses/efficiency.h"
+
+#include "trace/analyses/survey.h"
+
+struct quantities {
+    double useful;     /* the mean over threads */
+    double useful_max; /* of a thread */
+    double omp_useful; /* the mean over threads */
+    double active_max; /* of a thread */
+
+    /* Means over ranks. */
+    double serial;        /* useful time of the first thread outside regions */
+    double regions;       /* their length */
+    double region_useful; /* the mean over the rank's threads */
+    double serial_idle;   /* what the other threads lose meanwhile, as a mean over all */
+    double process;       /* serial + regions */
+    double process_max;
+};
+
+struct metric {
+    const char *name;
+    double value;
+};
+
+/* Adds the rank that begins at `threads`, and returns its number of threads. */
+static size_t add_rank(struct quantities *sums, const struct thread_row *threads, size_t most)
+{
+    double omp_useful = 0;
+    size_t count = 0;
+
+    for (; count < most && threads[count].rank == threads[0].rank; count++) {
+        sums->useful += (double)threads[count].useful_ns;
+        sums->useful_max = fmax(sums->useful_max, (double)threads[count].useful_ns);
+        sums->active_max = fmax(sums->active_max, (double)threads[count].active_ns);
+        omp_useful += (double)threads[count].omp_useful_ns;
+    }
+
+    double serial = (double)threads[0].useful_ns - (double)threads[0].omp_useful_ns;
+    sums->omp_useful += omp_useful;
+    sums->serial += serial;
+    sums->regions += (double)threads[0].region_ns;
+    sums->region_useful += omp_useful / (double)count;
+    sums->serial_idle += serial * (1 - 1 / (double)count);
+    sums->process_max = fmax(sums->process_max, serial + (double)threads[0].region_ns);
+    return count;
+}
+
+static struct quantities measure(const struct efficiency_inputs *inputs)
+{
+    struct quantities run = {0};
+    double ranks = 0;
+
+    for (size_t next = 0; next < inputs->thread_count;) {
+        next += add_rank(&run, inputs->threads + next, inputs->thread_count - next);
+        ranks++;
+    }
+    run.useful = fraction_of(run.useful, (double)inputs->thread_count);
+    run.omp_useful = fraction_of(run.omp_useful, (double)inputs->thread_count);
+    run.serial = fraction_of(run.serial, ranks);
+    run.regions = fraction_of(run.regions, ranks);
+    run.region_useful = fraction_of(run.region_useful, ranks);
+    run.serial_idle = fraction_of(run.serial_idle, ranks);
+    run.process = run.serial + run.regions;
+    return run;
+}
+
+/* A trace without states has no efficiency, rather than one of 0. */
+static void add_rows(struct table *table, const struct quantities *run, const char *model,
+                     const struct metric *metrics, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        bool is_known = run->active_max > 0 && !isnan(metrics[i].value);
+        struct efficiency_row row = {model, metrics[i].name, is_known ? metrics[i].value : NAN};
+        vector_append(&table->rows, &row, 1);
+    }
+}
+
+static void add_bsc(const struct quantities *run, const struct efficiency_inputs *inputs,
+                    struct table *table)
+{
+    bool is_hybrid = run->regions > 0;
+    double parallel = fraction_of(run->useful, inputs->analysed_ns);
+    double balance = fraction_of(run->useful, run->useful_max);
+    double communication = fraction_of(run->useful_max, inputs->analysed_ns);
+    double mpi_parallel = fraction_of(run->process, inputs->analysed_ns);
+    double mpi_balance = fraction_of(run->process, run->process_max);
+    double mpi_communication = fraction_of(run->process_max, inputs->analysed_ns);
+    double serialisation = fraction_of(inputs->ideal_compute_ns, inputs->ideal_duration_ns);
+
+    struct metric overall[] = {
+        {"parallel_efficiency", parallel},
+        {"load_balance", balance},
+        {"communication_efficiency", communication},
+        {"serialisation_efficiency", serialisation},
+        {"transfer_efficiency",
+         fraction_of(is_hybrid ? mpi_communication : communication, serialisation)},
+    };
+    struct metric hybrid[] = {
+        {"mpi_parallel_efficiency", mpi_parallel},
+        {"mpi_load_balance", mpi_balance},
+        {"mpi_communication_efficiency", mpi_communication},
+        {"openmp_parallel_efficiency", fraction_of(parallel, mpi_parallel)},
+        {"openmp_load_balance", fraction_of(balance, mpi_balance)},
+        {"openmp_communication_efficiency", fraction_of(communication, mpi_communication)},
+    };
+    add_rows(table, run, "bsc", overall, COUNT_OF(overall));
+    add_rows(table, run, "bsc", hybrid, is_hybrid ? COUNT_OF(hybrid) : 0);
+}
+
+static void add_pypop_models(const struct quantities *run, double ideal, struct table *table)
+{
+    double runtime = run->active_max;
+    double region_loss = run->regions - run->region_useful;
+    double busy = run->omp_useful + run->serial;
+
+    struct metric shared[] = {
+        {"parallel_efficiency", fraction_of(run->useful, runtime)},
+        {"process_efficiency", fraction_of(run->process, runtime)},
+        {"communication_efficiency", fraction_of(run->process_max, runtime)},
+        {"transfer_efficiency", fraction_of(ideal, runtime)},
+    };
+    struct metric additive[] = {
+        {"serialisation_efficiency", 1 - fraction_of(ideal - run->process_max, runtime)},
+        {"load_balance", 1 - fraction_of(run->process_max - run->process, runtime)},
+        {"thread_efficiency",
+         1 - fraction_of(run->regions - run->omp_useful + run->serial_idle, runtime)},
+        {"openmp_region_efficiency", 1 - fraction_of(region_loss, runtime)},
+        {"serial_region_efficiency", 1 - fraction_of(run->serial_idle, runtime)},
+    };
+    struct metric multiplicative[] = {
+        {"serialisation_efficiency", fraction_of(run->process_max, ideal)},
+        {"load_balance", fraction_of(run->process, run->process_max)},
+        {"thread_efficiency", fraction_of(run->useful, run->process)},
+        {"openmp_region_efficiency", fraction_of(run->region_useful + run->serial, run->process)},
+        {"serial_region_efficiency", fraction_of(run->useful, busy)},
+    };
+    add_rows(table, run, "additive", shared, COUNT_OF(shared));
+    add_rows(table, run, "additive", additive, COUNT_OF(additive));
+    add_rows(table, run, "multiplicative", shared, COUNT_OF(shared));
+    add_rows(table, run, "multiplicative", multiplicative, COUNT_OF(multiplicative));
+}
+
+void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table)
+{
+    struct quantities run = measure(inputs);
+
+    add_bsc(&run, inputs, table);
+    add_pypop_models(&run, inputs->ideal_duration_ns, table);
+}

@@ -1,0 +1,18 @@
+/* The POP efficiencies of one run, in all three models. docs/metrics.md has the formulas. */
+#ifndef SHARDPROF_TRACE_ANALYSES_EFFICIENCY_H
+#define SHARDPROF_TRACE_ANALYSES_EFFICIENCY_H
+
+#include "tables/trace_tables.h"
+
+struct efficiency_inputs {
+    const struct thread_row *threads; /* of one application, by rank and thread */
+    size_t thread_count;
+    double analysed_ns;
+    double ideal_duration_ns; /* both NaN without a finished replay */
+    double ideal_compute_ns;
+};
+
+/* Appends the rows of /efficiency. */
+void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table);
+
+#endif

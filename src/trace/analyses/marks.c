@@ -1,0 +1,86 @@
+#include "trace/analyses/marks.h"
+
+struct thread_marks {
+    uint64_t from_count;
+    uint64_t to_count;
+    bool is_off;
+    bool was_switched_on;
+    uint64_t on_since;
+    uint64_t first_off; /* 0 until then */
+    bool was_switched_off;
+};
+
+struct marks marks_make(struct event_choice from, struct event_choice to, uint64_t duration)
+{
+    return (struct marks){
+        .from = from,
+        .to = to,
+        .duration = duration,
+        .earliest_from = UINT64_MAX,
+        .traced = VECTOR_OF(struct interval),
+    };
+}
+
+void marks_free(struct marks *marks)
+{
+    vector_free(&marks->traced);
+}
+
+static bool is_chosen(const struct event_choice *choice, const struct whole_record *event,
+                      uint64_t *count)
+{
+    return choice->is_given && event->type == choice->type && event->value == choice->value &&
+           ++*count == choice->occurrence;
+}
+
+static void add_span(struct marks *marks, uint64_t start, uint64_t end)
+{
+    vector_append(&marks->traced, &(struct interval){start, end}, 1);
+}
+
+static void take_switch(struct marks *marks, struct thread_marks *thread,
+                        const struct whole_record *event)
+{
+    if (event->value != 0 && (thread->is_off || !thread->was_switched_on)) {
+        thread->is_off = false;
+        thread->was_switched_on = true;
+        thread->on_since = event->time;
+    } else if (event->value == 0 && !thread->is_off) {
+        if (thread->was_switched_on) {
+            add_span(marks, thread->on_since, event->time);
+        } else {
+            thread->first_off = event->time;
+        }
+        thread->is_off = true;
+        thread->was_switched_off = true;
+    }
+}
+
+void marks_take_thread(struct marks *marks, struct cursor *events)
+{
+    struct thread_marks thread = {0};
+
+    for (struct record_span batch = cursor_next(events); batch.count > 0;
+         batch = cursor_next(events)) {
+        for (size_t i = 0; i < batch.count; i++) {
+            const struct whole_record *event = (const struct whole_record *)batch.records + i;
+            if (is_chosen(&marks->from, event, &thread.from_count)) {
+                marks->earliest_from = smaller(marks->earliest_from, event->time);
+            }
+            if (is_chosen(&marks->to, event, &thread.to_count)) {
+                marks->after_latest_to = larger(marks->after_latest_to, event->time + 1);
+            }
+            if (event->type == EVENT_TRACING) {
+                take_switch(marks, &thread, event);
+            }
+        }
+    }
+
+    if (thread.was_switched_on && !thread.is_off) {
+        add_span(marks, thread.on_since, marks->duration);
+    } else if (!thread.was_switched_on && thread.is_off) {
+        add_span(marks, 0, thread.first_off);
+    }
+    marks->was_switched_off |= thread.was_switched_off;
+    intervals_unite(&marks->traced);
+}

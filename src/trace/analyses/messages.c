@@ -1,0 +1,97 @@
+/* The message matrix, /messages. It is sparse: only pairs that talk get a row. */
+#include "base/memory.h"
+#include "trace/analyses/analysis.h"
+
+struct traffic {
+    uint64_t receiver;
+    uint64_t count;
+    uint64_t size;
+};
+
+struct messages {
+    struct map of_rank;
+    struct table rows;
+};
+
+static void *create(const struct survey *survey)
+{
+    struct messages *messages = allocate(1, sizeof *messages);
+
+    (void)survey;
+    messages->of_rank = MAP_OF(struct traffic, uint64_t);
+    messages->rows = table_make(&messages_table);
+    return messages;
+}
+
+static void destroy(void *state)
+{
+    struct messages *messages = state;
+
+    map_free(&messages->of_rank);
+    table_free(&messages->rows);
+    free(messages);
+}
+
+static inline void add_traffic(struct messages *messages, struct traffic more)
+{
+    struct traffic *traffic = MAP_ENTER(&messages->of_rank, &more.receiver);
+
+    traffic->count += more.count;
+    traffic->size = saturating_add(traffic->size, more.size);
+}
+
+static void visit(void *state, struct survey *survey, const struct slice *slice)
+{
+    const struct message_end *ends = slice->lanes[LANE_MESSAGES].records;
+
+    for (size_t i = 0; i < slice->lanes[LANE_MESSAGES].count; i++) {
+        if (ends[i].role == MESSAGE_SENT && windows_hold(survey->windows, ends[i].time)) {
+            add_traffic(state, (struct traffic){ends[i].partner, 1, ends[i].size});
+        }
+    }
+}
+
+static bool pack_rank(void *state, struct survey *survey, struct vector *bytes)
+{
+    (void)survey;
+    pack_items(bytes, &((struct messages *)state)->of_rank.entries);
+    return false;
+}
+
+static void merge_rank(void *state, struct survey *survey, struct unpacker *bytes)
+{
+    (void)survey;
+    while (unpacker_has_more(bytes)) {
+        struct traffic traffic;
+        unpack_bytes(bytes, &traffic, sizeof traffic);
+        add_traffic(state, traffic);
+    }
+}
+
+static void finish_rank(void *state, struct survey *survey)
+{
+    struct messages *messages = state;
+
+    map_sort(&messages->of_rank, compare_leading_words);
+    for (size_t i = 0; i < messages->of_rank.entries.count; i++) {
+        const struct traffic *traffic = vector_at(&messages->of_rank.entries, i);
+        struct message_row row = {(int32_t)survey->rank, (int32_t)traffic->receiver,
+                                  (int64_t)traffic->count, table_sum(traffic->size)};
+        vector_append(&messages->rows.rows, &row, 1);
+    }
+    survey_post_if_full(survey, &messages->rows);
+    map_free(&messages->of_rank);
+}
+
+static void leave_run(void *state, struct survey *survey)
+{
+    survey_post(survey, &((struct messages *)state)->rows);
+}
+
+const struct analysis messages_analysis = {
+    .create = create,
+    .destroy = destroy,
+    .visit = visit,
+    .leave_run = leave_run,
+    .rank = {pack_rank, merge_rank, finish_rank},
+};

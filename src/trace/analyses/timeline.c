@@ -1,0 +1,137 @@
+/* A rank's `timeline`: useful, MPI and other time in equal bins across the windows. */
+#include "base/memory.h"
+#include "trace/analyses/analysis.h"
+
+enum activity {
+    USEFUL,
+    IN_MPI,
+    ACTIVITY_COUNT,
+};
+
+struct timeline {
+    size_t bins;
+    uint64_t *edges; /* of the bins, in analysed time; one more than there are bins */
+    uint64_t *sums;  /* for each activity, for each bin */
+    size_t first_bins[ACTIVITY_COUNT]; /* that do not end before the latest span */
+};
+
+static uint64_t bin_start(const struct survey *survey, size_t bin)
+{
+    struct interval hull = survey->windows->hull;
+
+    return hull.start + share_start(hull.end - hull.start, bin, survey->bins);
+}
+
+static void *create(const struct survey *survey)
+{
+    struct timeline *timeline = allocate(1, sizeof *timeline);
+
+    timeline->bins = survey->bins;
+    timeline->edges = allocate(survey->bins + 1, sizeof *timeline->edges);
+    timeline->sums = allocate(ACTIVITY_COUNT * survey->bins, sizeof *timeline->sums);
+    for (size_t bin = 0; bin <= survey->bins; bin++) {
+        timeline->edges[bin] = windows_time_before(survey->windows, bin_start(survey, bin));
+    }
+    return timeline;
+}
+
+static void destroy(void *state)
+{
+    struct timeline *timeline = state;
+
+    free(timeline->edges);
+    free(timeline->sums);
+    free(timeline);
+}
+
+static inline void add_span(struct timeline *timeline, const struct windows *windows,
+                            enum activity activity, struct interval span)
+{
+    const uint64_t *edges = timeline->edges;
+    uint64_t *sums = timeline->sums + activity * timeline->bins;
+    uint64_t start = windows_time_before(windows, span.start);
+    uint64_t end = windows_time_before(windows, span.end);
+    size_t bin = timeline->first_bins[activity];
+
+    if (UNLIKELY(end > edges[bin + 1])) {
+        while (edges[bin + 1] < start) {
+            bin++;
+        }
+        timeline->first_bins[activity] = bin;
+        for (; edges[bin + 1] < end; bin++) {
+            sums[bin] += edges[bin + 1] - start;
+            start = edges[bin + 1];
+        }
+    }
+    sums[bin] += end - start;
+}
+
+static void visit(void *state, struct survey *survey, const struct slice *slice)
+{
+    const struct windows windows = *survey->windows;
+
+    for (size_t i = 0; i < slice->burst_count; i++) {
+        add_span(state, &windows, USEFUL, slice->bursts[i]);
+    }
+    for (size_t i = 0; i < slice->call_count; i++) {
+        add_span(state, &windows, IN_MPI,
+                 (struct interval){slice->calls[i].start, slice->calls[i].end});
+    }
+}
+
+static void end_thread(void *state, struct survey *survey)
+{
+    struct timeline *timeline = state;
+
+    (void)survey;
+    memset(timeline->first_bins, 0, sizeof timeline->first_bins);
+}
+
+static bool pack_rank(void *state, struct survey *survey, struct vector *bytes)
+{
+    const struct timeline *timeline = state;
+
+    vector_append(bytes, timeline->sums, ACTIVITY_COUNT * survey->bins * sizeof *timeline->sums);
+    return false;
+}
+
+static void merge_rank(void *state, struct survey *survey, struct unpacker *bytes)
+{
+    struct timeline *timeline = state;
+
+    for (size_t i = 0; i < ACTIVITY_COUNT * survey->bins; i++) {
+        timeline->sums[i] += unpack_number(bytes);
+    }
+}
+
+static void finish_rank(void *state, struct survey *survey)
+{
+    struct timeline *timeline = state;
+    struct table table = table_make(&timeline_table);
+
+    for (size_t bin = 0; bin < timeline->bins; bin++) {
+        uint64_t all = (timeline->edges[bin + 1] - timeline->edges[bin]) * survey->thread_count;
+        uint64_t useful = timeline->sums[USEFUL * timeline->bins + bin];
+        uint64_t in_mpi = timeline->sums[IN_MPI * timeline->bins + bin];
+        struct timeline_row row = {
+            .bin = (int64_t)bin,
+            .start_ns = (int64_t)bin_start(survey, bin),
+            .end_ns = (int64_t)bin_start(survey, bin + 1),
+            .useful_ns = table_sum(useful),
+            .mpi_ns = table_sum(in_mpi),
+            .other_ns = table_sum(all - smaller(all, useful + in_mpi)),
+        };
+        vector_append(&table.rows, &row, 1);
+    }
+    survey_post(survey, &table);
+    table_free(&table);
+    memset(timeline->sums, 0, ACTIVITY_COUNT * timeline->bins * sizeof *timeline->sums);
+}
+
+const struct analysis timeline_analysis = {
+    .create = create,
+    .destroy = destroy,
+    .visit = visit,
+    .end_thread = end_thread,
+    .rank = {pack_rank, merge_rank, finish_rank},
+};

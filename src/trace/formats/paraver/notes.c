@@ -1,0 +1,162 @@
+#include "trace/formats/paraver/notes.h"
+
+#include <ctype.h>
+
+#include "base/integers.h"
+#include "base/packing.h"
+#include "trace/formats/paraver/scanner.h"
+
+enum {
+    PREFIX_LENGTH = 2, /* "c:" */
+    CUT_FIELDS = 3,
+};
+
+/* c:APPLICATION:ID:COUNT:TASK...   i:APPLICATION:ID:FIRST:LEADER:SECOND:LEADER */
+enum communicator_field {
+    FIELD_APPLICATION,
+    FIELD_ID,
+    FIELD_COUNT,
+    FIELD_TASKS,
+    FIELD_FIRST_SIDE = 2,
+    FIELD_SECOND_SIDE = 4,
+    INTER_FIELD_COUNT = 6,
+};
+
+struct packed_line {
+    uint64_t order;
+    const char *text;
+};
+
+static int kind_of(const char *line)
+{
+    return tolower((unsigned char)line[0]);
+}
+
+bool notes_owns_line(const char *line, size_t length)
+{
+    return line[0] == '#' || (length >= PREFIX_LENGTH && line[1] == ':' &&
+                              (kind_of(line) == 'c' || kind_of(line) == 'i'));
+}
+
+static bool scan_communicator(const char *line, size_t length, struct vector *fields,
+                              struct error *error)
+{
+    if (!scan_line(line + PREFIX_LENGTH, length - PREFIX_LENGTH, fields, error)) {
+        return FAIL(error, "after '%c:', %s", line[0], error->text);
+    }
+
+    const uint64_t *values = fields->items;
+    if (kind_of(line) == 'i') {
+        return fields->count == INTER_FIELD_COUNT ||
+               FAIL(error, "an intercommunicator has %d numbers, not %zu", INTER_FIELD_COUNT,
+                    fields->count);
+    }
+    return (fields->count >= FIELD_TASKS && values[FIELD_COUNT] == fields->count - FIELD_TASKS) ||
+           FAIL(error, "the communicator does not list as many tasks as it declares");
+}
+
+bool notes_pack_line(const char *line, size_t length, uint64_t order, struct vector *packed,
+                     struct error *error)
+{
+    static const char cutter[] = ":CUTTER:";
+
+    /* A hole that a crash left may have swallowed line ends, and the records between them. */
+    if (memchr(line, '\0', length) != NULL) {
+        return FAIL(error, "the line holds NUL bytes");
+    }
+    if (line[0] != '#') {
+        struct vector fields = VECTOR_OF(uint64_t);
+        bool ok = scan_communicator(line, length, &fields, error);
+        vector_free(&fields);
+        if (!ok) {
+            return false;
+        }
+    } else if (memmem(line, length, cutter, strlen(cutter)) == NULL) {
+        return true;
+    }
+    pack_number(packed, order);
+    vector_append(packed, line, strnlen(line, length));
+    vector_push(packed);
+    return true;
+}
+
+static void read_communicator(struct notes *notes, const char *line, struct vector *fields)
+{
+    struct error ignored;
+
+    if (!scan_communicator(line, strlen(line), fields, &ignored)) {
+        return;
+    }
+
+    const uint64_t *values = fields->items;
+    struct communicator communicator = {values[FIELD_APPLICATION], values[FIELD_ID],
+                                        kind_of(line) == 'i', notes->members.count, 0};
+    if (communicator.is_inter) {
+        vector_append(&notes->members, &values[FIELD_FIRST_SIDE], 1);
+        vector_append(&notes->members, &values[FIELD_SECOND_SIDE], 1);
+    } else {
+        vector_append(&notes->members, values + FIELD_TASKS, values[FIELD_COUNT]);
+    }
+    communicator.member_count = notes->members.count - communicator.first_member;
+    vector_append(&notes->communicators, &communicator, 1);
+}
+
+/* #DATE:CUTTER:ORIGINAL:"PATH":OFFSET:BEGIN:END, where the path may hold colons. */
+static void read_cut(struct notes *notes, const char *line, struct vector *fields)
+{
+    size_t length = strlen(line);
+    size_t start = length;
+    struct error ignored;
+
+    for (int colons = 0; start > 0 && colons < CUT_FIELDS;) {
+        colons += line[--start] == ':';
+    }
+    if (scan_line(line + start + 1, length - start - 1, fields, &ignored) &&
+        fields->count == CUT_FIELDS) {
+        const uint64_t *values = fields->items;
+        vector_append(&notes->cuts, &(struct cut){values[0], values[1], values[2]}, 1);
+    }
+}
+
+/* Lines with one order come from one worker, which packed them as it met them. */
+static int compare_lines(const void *left, const void *right)
+{
+    const struct packed_line *a = left;
+    const struct packed_line *b = right;
+
+    return a->order != b->order ? THREE_WAY(a->order, b->order) : THREE_WAY(a->text, b->text);
+}
+
+struct notes notes_unpack(const struct vector *packed)
+{
+    struct notes notes = {VECTOR_OF(struct communicator), VECTOR_OF(uint64_t),
+                          VECTOR_OF(struct cut)};
+    struct vector lines = VECTOR_OF(struct packed_line);
+    struct vector fields = VECTOR_OF(uint64_t);
+
+    for (struct unpacker unpacker = unpacker_of(packed); unpacker_has_more(&unpacker);) {
+        struct packed_line *line = vector_push(&lines);
+        line->order = unpack_number(&unpacker);
+        line->text = unpack_text(&unpacker);
+    }
+    vector_sort(&lines, compare_lines);
+
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct packed_line *line = vector_at(&lines, i);
+        if (line->text[0] == '#') {
+            read_cut(&notes, line->text, &fields);
+        } else {
+            read_communicator(&notes, line->text, &fields);
+        }
+    }
+    vector_free(&fields);
+    vector_free(&lines);
+    return notes;
+}
+
+void notes_free(struct notes *notes)
+{
+    vector_free(&notes->communicators);
+    vector_free(&notes->members);
+    vector_free(&notes->cuts);
+}

@@ -1,0 +1,48 @@
+/* The few lines of a .prv's body that are not records: communicators and the cutter's notes.
+ *
+ * Any worker may meet them. They travel to worker 0 as packed text, and are read there.
+ */
+#ifndef SHARDPROF_TRACE_FORMATS_PARAVER_NOTES_H
+#define SHARDPROF_TRACE_FORMATS_PARAVER_NOTES_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/vector.h"
+
+/* Ids count from 1, as in the file. */
+struct communicator {
+    uint64_t application;
+    uint64_t id;
+    bool is_inter;       /* then its members are the ids of its two communicators */
+    size_t first_member; /* in `members` */
+    size_t member_count;
+};
+
+/* In the trace's time unit. */
+struct cut {
+    uint64_t offset;
+    uint64_t begin;
+    uint64_t end;
+};
+
+struct notes {
+    struct vector communicators;
+    struct vector members; /* of uint64_t: tasks */
+    struct vector cuts;
+};
+
+/* Whether the line, which is not empty, begins as a note or a comment does. */
+bool notes_owns_line(const char *line, size_t length);
+
+/* Checks such a line and, unless it is a mere comment, appends it to a VECTOR_OF(char). `order`
+ * rises through the file. The error names no place.
+ */
+MUST_CHECK bool notes_pack_line(const char *line, size_t length, uint64_t order,
+                                struct vector *packed, struct error *error);
+
+/* Reads the packed lines of all workers, in file order. */
+struct notes notes_unpack(const struct vector *packed);
+void notes_free(struct notes *notes);
+
+#endif

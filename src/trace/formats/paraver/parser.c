@@ -1,0 +1,152 @@
+#include "trace/formats/paraver/parser.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "trace/formats/paraver/notes.h"
+
+struct parser *parser_create(const struct recorder_settings *settings)
+{
+    struct parser *parser = allocate(1, sizeof *parser);
+    vector_scanner *scanners[MOST_SCANNERS];
+
+    recorder_init(&parser->recorder, settings);
+    scanners_for_this_processor(scanners);
+    parser->scan = scanners[0];
+    parser->notes = VECTOR_OF(char);
+    parser->fields = VECTOR_OF(uint64_t);
+    return parser;
+}
+
+void parser_destroy(struct parser *parser)
+{
+    if (parser != NULL) {
+        recorder_free(&parser->recorder);
+        vector_free(&parser->notes);
+        vector_free(&parser->fields);
+        free(parser);
+    }
+}
+
+void parser_begin_stretch(struct parser *parser, uint64_t sequence)
+{
+    parser->place = (struct line_place){sequence, 0};
+}
+
+static void tally(struct parser *parser, enum oddity oddity)
+{
+    if (parser->oddities[oddity].count++ == 0) {
+        parser->oddities[oddity].first = parser->place;
+    }
+}
+
+/* Whether parsing goes on after the last line read. */
+static bool accept_outcome(struct parser *parser, enum line_outcome outcome)
+{
+    static const enum oddity oddities[] = {
+        [LINE_BAD] = ODDITY_BAD_LINE,
+        [LINE_BACKWARD_STATE] = ODDITY_BACKWARD_STATE,
+        [LINE_OPEN_STATE] = ODDITY_OPEN_STATE,
+        [LINE_TASK_LINK] = ODDITY_TASK_LINK,
+        [LINE_OBSOLETE] = ODDITY_OBSOLETE_RECORD,
+    };
+
+    if (outcome != LINE_RECORDED) {
+        tally(parser, oddities[outcome]);
+    }
+    return outcome != LINE_BAD || parser->recorder.settings.goes_on_after_bad_lines;
+}
+
+static bool take_scanned_lines(struct parser *parser, struct error *error)
+{
+    for (size_t next = 0; next < parser->scanned.line_count;) {
+        size_t first = next;
+        enum line_outcome outcome =
+            recorder_take_lines(&parser->recorder, &parser->scanned, &next, error);
+
+        parser->place.line += next - first;
+        if (!accept_outcome(parser, outcome)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t' || character == '\r';
+}
+
+static enum line_outcome take_note(struct parser *parser, const char *line, size_t length,
+                                   struct error *error)
+{
+    static const char header[] = "#Paraver (";
+    bool is_first_line = parser->place.sequence == 0 && parser->place.line == 1;
+
+    if (!is_first_line && length >= strlen(header) && memcmp(line, header, strlen(header)) == 0) {
+        tally(parser, ODDITY_SECOND_HEADER);
+    }
+    return notes_pack_line(line, length, parser->place.sequence, &parser->notes, error)
+               ? LINE_RECORDED
+               : LINE_BAD;
+}
+
+static enum line_outcome take_any_line(struct parser *parser, const char *line, size_t length,
+                                       bool lacks_line_end, struct error *error)
+{
+    for (; length > 0 && is_blank(line[0]); length--) {
+        line++;
+    }
+    while (length > 0 && is_blank(line[length - 1])) {
+        length--;
+    }
+    if (length == 0) {
+        return LINE_RECORDED;
+    }
+
+    enum line_outcome outcome = LINE_BAD;
+    if (notes_owns_line(line, length)) {
+        outcome = take_note(parser, line, length, error);
+    } else if (scan_line(line, length, &parser->fields, error)) {
+        outcome = recorder_take_line(&parser->recorder, parser->fields.items, parser->fields.count,
+                                     error);
+    }
+
+    if (lacks_line_end && outcome == LINE_BAD) {
+        error_set(error, "the file is cut short in this line: %s", error->text);
+    } else if (lacks_line_end && line[0] != '#') {
+        tally(parser, ODDITY_NO_LINE_END);
+    }
+    return outcome;
+}
+
+bool parser_take(struct parser *parser, const struct line_block *block, struct error *error)
+{
+    const char *end = block->text + block->size;
+
+    if (block->is_too_long) {
+        parser->place.line++;
+        error_set(error, "the line is longer than the limit of %s", human_size(LONGEST_LINE).text);
+        return accept_outcome(parser, LINE_BAD);
+    }
+    for (const char *next = block->text; next < end;) {
+        if (parser->scan != NULL && !block->lacks_line_end) {
+            parser->scan(next, (size_t)(end - next), &parser->scanned);
+            next += parser->scanned.size;
+            if (!take_scanned_lines(parser, error)) {
+                return false;
+            }
+            if (parser->scanned.line_count > 0) {
+                continue;
+            }
+        }
+
+        size_t length = (size_t)((const char *)memchr(next, '\n', (size_t)(end - next)) - next);
+        parser->place.line++;
+        if (!accept_outcome(parser,
+                            take_any_line(parser, next, length, block->lacks_line_end, error))) {
+            return false;
+        }
+        next += length + 1;
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+/* What the recorder does with the events of each type. A zeroed cache is ready for use. */
+#ifndef SHARDPROF_TRACE_FORMATS_PARAVER_TYPE_CACHE_H
+#define SHARDPROF_TRACE_FORMATS_PARAVER_TYPE_CACHE_H
+
+#include "base/compiler.h"
+#include "trace/records/events.h"
+
+enum {
+    TYPE_CACHE_BITS = 9
+};
+
+enum action {
+    ACTION_IGNORE,
+    ACTION_KEEP,
+    ACTION_COUNTER,
+    ACTION_REGION,
+    ACTION_REGION_NAME, /* needed only when it opens */
+    ACTION_MODE,
+    ACTION_REFUSE,
+};
+
+struct cached_type {
+    uint64_t type;
+    uint8_t actions[2]; /* on a rank's other threads, and on its first */
+    enum event_kind kind;
+};
+
+struct type_cache {
+    struct cached_type entries[1 << TYPE_CACHE_BITS];
+};
+
+struct cached_type type_look_up(uint64_t type);
+
+static inline const struct cached_type *type_cache_find(struct type_cache *cache, uint64_t type)
+{
+    struct cached_type *cached =
+        &cache->entries[(type * 0x9e3779b97f4a7c15U) >> (64 - TYPE_CACHE_BITS)];
+
+    if (UNLIKELY(cached->type != type)) {
+        *cached = type_look_up(type);
+    }
+    return cached;
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* What the parser keeps of a trace: for each thread, a few lanes of fixed-size records.
+ *
+ * Every record begins with its time, in nanoseconds. Bytes kept decide the speed, so records are
+ * packed, and events that no analysis needs are dropped.
+ */
+#ifndef SHARDPROF_TRACE_RECORDS_RECORDS_H
+#define SHARDPROF_TRACE_RECORDS_RECORDS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "trace/records/events.h"
+
+#define PACKED __attribute__((packed, aligned(4)))
+
+/* Of records with equal times, those of an earlier lane are visited first. */
+enum lane {
+    LANE_READINGS, /* struct counter_reading */
+    LANE_EVENTS,   /* struct event: calls of every kind, and their details */
+    LANE_STATES,   /* struct state */
+    LANE_MESSAGES, /* struct message_end */
+
+    LANE_WHOLE_STATES, /* with --records: struct whole_record */
+    LANE_WHOLE_EVENTS,
+    LANE_WHOLE_MESSAGES, /* struct whole_message */
+
+    /* These are read before the others. */
+    LANE_REGIONS, /* struct event, of a rank's first thread; all owners of the rank get them */
+    LANE_MARKS,   /* struct whole_record: the events that the window flags name */
+
+    LANE_COUNT,
+    VISITED_LANE_COUNT = LANE_REGIONS,
+};
+
+/* The end of a state that lasts until the trace ends. */
+#define OPEN_END UINT64_MAX
+
+struct PACKED state {
+    uint64_t begin;
+    uint64_t end;
+    uint32_t state;
+};
+
+struct PACKED event {
+    uint64_t time;
+    uint64_t value;
+    uint32_t kind; /* an enum event_kind */
+};
+
+/* Extrae reads at most this many counters at once. A line with more makes several readings. */
+enum {
+    READING_SLOTS = 8
+};
+
+struct PACKED counter_reading {
+    uint64_t time;
+    uint32_t set; /* says which counter each slot holds: trace/records/counter_sets.h */
+    uint32_t slots[READING_SLOTS];
+};
+
+enum message_role {
+    MESSAGE_SENT,      /* at the logical send; the only end of a message that is not replayed */
+    MESSAGE_POSTED,    /* at the logical receive */
+    MESSAGE_COMPLETED, /* at the physical receive */
+};
+
+/* A message is seen from its two threads at three times. */
+struct PACKED message_end {
+    uint64_t time;
+    uint64_t partner_time; /* the other side's logical time */
+    uint64_t size;
+    uint64_t id; /* 0 if the message is not replayed; otherwise unique, and of no other meaning */
+    uint32_t partner; /* a rank */
+    uint32_t role;
+};
+
+struct PACKED whole_record {
+    uint64_t time;
+    uint64_t value; /* or the state's end */
+    uint32_t type;  /* or the state */
+    uint32_t cpu;
+};
+
+struct PACKED whole_message {
+    uint64_t logical_send;
+    uint64_t physical_send;
+    uint64_t logical_receive;
+    uint64_t physical_receive;
+    uint64_t size;
+    uint64_t tag;
+    uint32_t cpu;
+    uint32_t receiver;
+    uint32_t receiver_thread;
+    uint32_t receiver_cpu;
+};
+
+static inline size_t record_size(enum lane lane)
+{
+    static const size_t sizes[LANE_COUNT] = {
+        [LANE_READINGS] = sizeof(struct counter_reading),
+        [LANE_EVENTS] = sizeof(struct event),
+        [LANE_STATES] = sizeof(struct state),
+        [LANE_MESSAGES] = sizeof(struct message_end),
+        [LANE_WHOLE_STATES] = sizeof(struct whole_record),
+        [LANE_WHOLE_EVENTS] = sizeof(struct whole_record),
+        [LANE_WHOLE_MESSAGES] = sizeof(struct whole_message),
+        [LANE_REGIONS] = sizeof(struct event),
+        [LANE_MARKS] = sizeof(struct whole_record),
+    };
+
+    return sizes[lane];
+}
+
+/* The time of the record at `index`, in an array of records of that size. */
+static inline uint64_t record_time(const void *records, size_t size, size_t index)
+{
+    uint64_t time = 0;
+
+    memcpy(&time, (const char *)records + index * size, sizeof time);
+    return time;
+}
+
+#endif
