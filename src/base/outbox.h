@@ -11,7 +11,7 @@
 #include "base/table.h"
 
 /* Up to about a megabyte of one table: the rows, then their texts. */
-struct parcel {
+struct row_chunk {
     uint32_t table; /* its place among the declared specs */
     int32_t rank;
     uint32_t row_count;
@@ -22,23 +22,23 @@ struct parcel {
 };
 
 struct outbox {
-    struct vector specs;   /* the declared tables, alike on every worker */
-    struct vector parcels; /* in the order of their bytes */
+    struct vector specs;  /* the declared tables, alike on every worker */
+    struct vector chunks; /* in the order of their bytes */
     struct spool *spool;
     const struct table_spec
         *repetitive;         /* a table whose rows wait without their repeats, or NULL */
     uint64_t repaired_texts; /* that were not UTF-8 */
-    struct vector packing;   /* the texts, or the short rows, of the parcel being made */
+    struct vector packing;   /* the texts, or the short rows, of the chunk being made */
 };
 
 struct outbox outbox_make(size_t budget, const char *scratch);
 void outbox_free(struct outbox *outbox);
 
-/* Forgets all parcels. */
+/* Forgets all chunks. */
 void outbox_clear(struct outbox *outbox);
 
 /* Adds rows of a declared table. `rank` is NO_RANK unless the table is per rank. Each call makes
- * at least one parcel, so add rows in bulk.
+ * at least one chunk, so add rows in bulk.
  */
 void outbox_add(struct outbox *outbox, const struct table_spec *spec, int32_t rank,
                 const void *rows, size_t count);
@@ -46,12 +46,12 @@ void outbox_add(struct outbox *outbox, const struct table_spec *spec, int32_t ra
 /* Adds the table's rows, and clears it. */
 void outbox_take(struct outbox *outbox, struct table *table, int32_t rank);
 
-const struct table_spec *outbox_spec(const struct outbox *outbox, const struct parcel *parcel);
+const struct table_spec *outbox_spec(const struct outbox *outbox, const struct row_chunk *chunk);
 
-/* Turns a parcel's bytes back into rows, and returns them. They and their texts lie in the same
- * bytes, unless the parcel lacks its repeats: then they replace `buffer`, a VECTOR_OF(char).
+/* Turns a chunk's bytes back into rows, and returns them. They and their texts lie in the same
+ * bytes, unless the chunk lacks its repeats: then they replace `buffer`, a VECTOR_OF(char).
  */
-void *parcel_unpack(const struct parcel *parcel, const struct table_spec *spec, void *bytes,
-                    struct vector *buffer);
+void *row_chunk_unpack(const struct row_chunk *chunk, const struct table_spec *spec, void *bytes,
+                       struct vector *buffer);
 
 #endif

@@ -18,7 +18,7 @@ struct team {
     uint64_t messages_sent;
 };
 
-struct letter {
+struct team_request {
     MPI_Request request;
 };
 
@@ -169,34 +169,34 @@ void team_receive(struct team *team, int source, struct vector *vector)
     vector->count = filled / vector->item_size;
 }
 
-struct letter *team_post(struct team *team, int target, const void *bytes, size_t size)
+struct team_request *team_start_send(struct team *team, int target, const void *bytes, size_t size)
 {
-    struct letter *letter = allocate(1, sizeof *letter);
+    struct team_request *request = allocate(1, sizeof *request);
 
     MPI_Isend(bytes, (int)size, MPI_BYTE, target, TAG_MESSAGE, team->communicator,
-              &letter->request);
+              &request->request);
     team->bytes_sent += size;
     team->messages_sent++;
-    return letter;
+    return request;
 }
 
-bool team_has_left(struct letter *letter)
+bool team_is_sent(struct team_request *request)
 {
     int has_left = 1;
 
-    if (letter != NULL) {
-        MPI_Test(&letter->request, &has_left, MPI_STATUS_IGNORE);
+    if (request != NULL) {
+        MPI_Test(&request->request, &has_left, MPI_STATUS_IGNORE);
     }
     return has_left != 0;
 }
 
-void team_await(struct letter *letter)
+void team_await(struct team_request *request)
 {
-    if (letter != NULL) {
+    if (request != NULL) {
         int index = 0;
 
-        MPI_Waitany(1, &letter->request, &index, MPI_STATUS_IGNORE);
-        free(letter);
+        MPI_Waitany(1, &request->request, &index, MPI_STATUS_IGNORE);
+        free(request);
     }
 }
 

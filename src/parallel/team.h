@@ -13,7 +13,7 @@
 #include "base/vector.h"
 
 struct team;
-struct letter;
+struct team_request;
 
 enum team_operation {
     TEAM_SUM,
@@ -76,12 +76,13 @@ void team_send(struct team *team, int target, const void *bytes, size_t size);
 void team_receive(struct team *team, int source, struct vector *vector);
 
 /* Like team_send(), for less than 1 GiB, but it returns at once. The bytes must stay as they are
- * until the letter has left. Some transports move them only while team_has_left() is called.
+ * until the request is done. Some transports move them only while team_is_sent() is called.
  */
-struct letter *team_post(struct team *team, int target, const void *bytes, size_t size) NEVER_NULL;
+struct team_request *team_start_send(struct team *team, int target, const void *bytes,
+                                     size_t size) NEVER_NULL;
 
-/* These accept NULL. Awaiting frees the letter. */
-bool team_has_left(struct letter *letter);
-void team_await(struct letter *letter);
+/* These accept NULL. Awaiting frees the request. */
+bool team_is_sent(struct team_request *request);
+void team_await(struct team_request *request);
 
 #endif

@@ -11,7 +11,7 @@
 #include "tables/common_tables.h"
 
 enum {
-    BATCH_SIZE = 1 << 20, /* small parcels travel together, up to this */
+    BATCH_SIZE = 1 << 20, /* small chunks travel together, up to this */
     MOST_SAID_OF_A_KIND = 5,
 };
 
@@ -34,62 +34,62 @@ struct delivery {
     uint64_t written_size;
 };
 
-/* One past the last parcel of the batch that begins at `first`. Both ends compute it. */
-static size_t batch_end(const struct parcel *parcels, size_t first, size_t count, size_t *size)
+/* One past the last chunk of the batch that begins at `first`. Both ends compute it. */
+static size_t batch_end(const struct row_chunk *chunks, size_t first, size_t count, size_t *size)
 {
     size_t end = first;
 
     *size = 0;
     do {
-        *size += parcels[end++].size;
-    } while (end < count && *size + parcels[end].size <= BATCH_SIZE);
+        *size += chunks[end++].size;
+    } while (end < count && *size + chunks[end].size <= BATCH_SIZE);
     return end;
 }
 
-static void send_parcels(struct job *job)
+static void send_chunks(struct job *job)
 {
-    const struct parcel *parcels = job->outbox.parcels.items;
-    size_t count = job->outbox.parcels.count;
+    const struct row_chunk *chunks = job->outbox.chunks.items;
+    size_t count = job->outbox.chunks.count;
     struct vector buffer = VECTOR_OF(char);
 
     /* Sending before worker 0 asks would pile every worker's small messages up in its memory. */
     team_receive(job->team, 0, &buffer);
     for (size_t first = 0; first < count;) {
         size_t size = 0;
-        size_t end = batch_end(parcels, first, count, &size);
-        team_send(job->team, 0, spool_view(job->outbox.spool, parcels[first].offset, size, &buffer),
+        size_t end = batch_end(chunks, first, count, &size);
+        team_send(job->team, 0, spool_view(job->outbox.spool, chunks[first].offset, size, &buffer),
                   size);
         first = end;
     }
     vector_free(&buffer);
 }
 
-static struct dataset *dataset_of(struct delivery *delivery, const struct parcel *parcel)
+static struct dataset *dataset_of(struct delivery *delivery, const struct row_chunk *chunk)
 {
-    struct dataset_key key = {parcel->table, parcel->rank};
+    struct dataset_key key = {chunk->table, chunk->rank};
     struct dataset_entry *entry = map_enter(&delivery->datasets, &key, NULL);
 
-    entry->dataset.spec = outbox_spec(&delivery->job->outbox, parcel);
-    entry->dataset.rank = parcel->rank;
+    entry->dataset.spec = outbox_spec(&delivery->job->outbox, chunk);
+    entry->dataset.rank = chunk->rank;
     return &entry->dataset;
 }
 
-static void size_datasets(struct delivery *delivery, const struct vector *parcels)
+static void size_datasets(struct delivery *delivery, const struct vector *chunks)
 {
-    for (size_t i = 0; i < parcels->count; i++) {
-        const struct parcel *parcel = vector_at(parcels, i);
-        struct dataset *dataset = dataset_of(delivery, parcel);
-        dataset->row_count += parcel->row_count;
+    for (size_t i = 0; i < chunks->count; i++) {
+        const struct row_chunk *chunk = vector_at(chunks, i);
+        struct dataset *dataset = dataset_of(delivery, chunk);
+        dataset->row_count += chunk->row_count;
         for (size_t column = 0; column < MOST_COLUMNS; column++) {
             dataset->text_widths[column] =
-                (uint8_t)larger(dataset->text_widths[column], parcel->text_widths[column]);
+                (uint8_t)larger(dataset->text_widths[column], chunk->text_widths[column]);
         }
-        delivery->total_size += parcel->size;
+        delivery->total_size += chunk->size;
     }
 }
 
-static void write_parcels(struct delivery *delivery, int worker, const struct parcel *parcels,
-                          size_t count)
+static void write_chunks(struct delivery *delivery, int worker, const struct row_chunk *chunks,
+                         size_t count)
 {
     struct job *job = delivery->job;
     struct vector buffer = VECTOR_OF(char);
@@ -100,21 +100,21 @@ static void write_parcels(struct delivery *delivery, int worker, const struct pa
     }
     for (size_t next = 0; next < count;) {
         size_t size = 0;
-        size_t end = batch_end(parcels, next, count, &size);
+        size_t end = batch_end(chunks, next, count, &size);
         char *bytes = NULL;
 
         if (worker == 0) {
-            bytes = spool_view(job->outbox.spool, parcels[next].offset, size, &buffer);
+            bytes = spool_view(job->outbox.spool, chunks[next].offset, size, &buffer);
         } else {
             buffer.count = 0;
             team_receive(job->team, worker, &buffer);
             bytes = buffer.items;
         }
         for (; next < end; next++) {
-            struct dataset *dataset = dataset_of(delivery, &parcels[next]);
-            void *rows = parcel_unpack(&parcels[next], dataset->spec, bytes, &restored);
-            writer_append(delivery->writer, dataset, rows, parcels[next].row_count);
-            bytes += parcels[next].size;
+            struct dataset *dataset = dataset_of(delivery, &chunks[next]);
+            void *rows = row_chunk_unpack(&chunks[next], dataset->spec, bytes, &restored);
+            writer_append(delivery->writer, dataset, rows, chunks[next].row_count);
+            bytes += chunks[next].size;
         }
         delivery->written_size += size;
         progress_update(&job->progress, delivery->written_size, delivery->total_size);
@@ -126,27 +126,27 @@ static void write_parcels(struct delivery *delivery, int worker, const struct pa
 /* Collective. Empties every outbox into the writer, which only worker 0 has. */
 static bool gather(struct job *job, struct writer *writer, struct error *error)
 {
-    struct vector *parcels = &job->outbox.parcels;
+    struct vector *chunks = &job->outbox.chunks;
     struct vector counts = VECTOR_OF(size_t);
 
-    vector_append(&counts, &parcels->count, 1);
+    vector_append(&counts, &chunks->count, 1);
     team_gather(job->team, &counts);
-    team_gather(job->team, parcels);
+    team_gather(job->team, chunks);
 
     if (team_leads(job->team)) {
         struct delivery delivery = {job, writer, MAP_OF(struct dataset_entry, struct dataset_key),
                                     0, 0};
         size_t first = 0;
 
-        size_datasets(&delivery, parcels);
+        size_datasets(&delivery, chunks);
         for (int worker = 0; worker < team_size(job->team); worker++) {
             size_t count = *(size_t *)vector_at(&counts, (size_t)worker);
-            write_parcels(&delivery, worker, vector_at(parcels, first), count);
+            write_chunks(&delivery, worker, vector_at(chunks, first), count);
             first += count;
         }
         map_free(&delivery.datasets);
     } else {
-        send_parcels(job);
+        send_chunks(job);
     }
     vector_free(&counts);
 

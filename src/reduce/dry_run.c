@@ -18,17 +18,17 @@ enum {
 };
 
 /* Round figures on the safe side of real inputs. */
-struct appetite {
+struct input_cost {
     uint64_t text_per_worker; /* with less, a worker would take longer to start than to read */
     uint64_t kept_percent;    /* of the text's size: what ends up in memory or in scratch */
 };
 
-static const struct appetite trace_appetite = {512 * MIB, 100};
-static const struct appetite records_appetite = {128 * MIB, 500};
-static const struct appetite profile_appetite = {64 * MIB, 200};
+static const struct input_cost trace_cost = {512 * MIB, 100};
+static const struct input_cost records_cost = {128 * MIB, 500};
+static const struct input_cost profile_cost = {64 * MIB, 200};
 
 /* Each new frame of a stack is a few bytes of text, but a node and a row in several tables. */
-static const struct appetite stacks_appetite = {64 * MIB, 1000};
+static const struct input_cost stacks_cost = {64 * MIB, 1000};
 
 /* The largest file stands for them all. */
 static const struct input_row *largest_input(const struct vector *inputs)
@@ -42,13 +42,13 @@ static const struct input_row *largest_input(const struct vector *inputs)
     return largest;
 }
 
-static const struct appetite *appetite_of(const struct job *job)
+static const struct input_cost *cost_of(const struct job *job)
 {
     if (job->kind == RESULT_PROFILE) {
         const char *format = largest_input(&job->provenance.inputs.rows)->format;
-        return strcmp(format, "folded") == 0 ? &stacks_appetite : &profile_appetite;
+        return strcmp(format, "folded") == 0 ? &stacks_cost : &profile_cost;
     }
-    return job->options->trace.keeps_records ? &records_appetite : &trace_appetite;
+    return job->options->trace.keeps_records ? &records_cost : &trace_cost;
 }
 
 static uint64_t divide_up(uint64_t total, uint64_t part)
@@ -146,12 +146,12 @@ static void print_workers(const struct reduce_options *options, const struct vec
     vector_free(&scratch);
 }
 
-static void print_suggestion(const struct appetite *appetite, uint64_t text_size,
+static void print_suggestion(const struct input_cost *cost, uint64_t text_size,
                              uint64_t most_workers)
 {
-    uint64_t workers = clamp(divide_up(text_size, appetite->text_per_worker), 1,
+    uint64_t workers = clamp(divide_up(text_size, cost->text_per_worker), 1,
                              smaller(most_workers, MOST_SUGGESTED_WORKERS));
-    uint64_t kept = share_start(text_size, appetite->kept_percent, 100);
+    uint64_t kept = share_start(text_size, cost->kept_percent, 100);
 
     /* Half of --memory holds records, and the rest is for buffers and tables. */
     uint64_t wanted = divide_up(2 * kept / workers, MEMORY_STEP) * MEMORY_STEP;
@@ -179,7 +179,7 @@ void dry_run_report(struct job *job, struct workload workload)
         print_inputs(inputs);
         print_formats(inputs);
         print_workers(job->options, &shares);
-        print_suggestion(appetite_of(job), estimate_text_size(inputs, stored_size),
+        print_suggestion(cost_of(job), estimate_text_size(inputs, stored_size),
                          workload.most_workers);
     }
     vector_free(&shares);

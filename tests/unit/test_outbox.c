@@ -18,17 +18,17 @@ static struct outbox make_outbox(size_t budget)
 }
 
 /* The caller frees the rows. */
-static void *open_parcel(struct outbox *outbox, const struct parcel *parcel)
+static void *open_chunk(struct outbox *outbox, const struct row_chunk *chunk)
 {
-    void *rows = allocate(parcel->size, 1);
+    void *rows = allocate(chunk->size, 1);
 
-    assert_int_equal(parcel->offset % 8, 0);
-    spool_read(outbox->spool, parcel->offset, parcel->size, rows);
-    parcel_unpack(parcel, outbox_spec(outbox, parcel), rows, NULL);
+    assert_int_equal(chunk->offset % 8, 0);
+    spool_read(outbox->spool, chunk->offset, chunk->size, rows);
+    row_chunk_unpack(chunk, outbox_spec(outbox, chunk), rows, NULL);
     return rows;
 }
 
-static void many_rows_come_back_in_order_from_bounded_parcels(void **state)
+static void many_rows_come_back_in_order_from_bounded_chunks(void **state)
 {
     enum {
         ROWS = 100000
@@ -47,12 +47,12 @@ static void many_rows_come_back_in_order_from_bounded_parcels(void **state)
     table_free(&table);
     assert_true(spool_spilled_size(outbox.spool) > 0);
 
-    for (size_t i = 0; i < outbox.parcels.count; i++) {
-        const struct parcel *parcel = vector_at(&outbox.parcels, i);
-        struct metadata_row *rows = open_parcel(&outbox, parcel);
-        assert_true(parcel->size < 3 * MIB);
-        assert_int_equal(parcel->rank, 5);
-        for (size_t row = 0; row < parcel->row_count; row++, next++) {
+    for (size_t i = 0; i < outbox.chunks.count; i++) {
+        const struct row_chunk *chunk = vector_at(&outbox.chunks, i);
+        struct metadata_row *rows = open_chunk(&outbox, chunk);
+        assert_true(chunk->size < 3 * MIB);
+        assert_int_equal(chunk->rank, 5);
+        for (size_t row = 0; row < chunk->row_count; row++, next++) {
             assert_int_equal(rows[row].run, next);
             assert_int_equal(strtol(rows[row].key, NULL, 10), next);
             assert_string_equal(rows[row].value, "value");
@@ -74,23 +74,23 @@ static void texts_are_repaired_and_measured(void **state)
     outbox_add(&outbox, &metadata_table, NO_RANK, added, 2);
     outbox_add(&outbox, &metadata_table, NO_RANK, NULL, 0);
     outbox_add(&outbox, &ranges_table, NO_RANK, &range, 1);
-    assert_int_equal(outbox.parcels.count, 2);
+    assert_int_equal(outbox.chunks.count, 2);
     assert_int_equal(outbox.repaired_texts, 1);
 
-    const struct parcel *parcels = outbox.parcels.items;
-    struct metadata_row *rows = open_parcel(&outbox, &parcels[0]);
+    const struct row_chunk *chunks = outbox.chunks.items;
+    struct metadata_row *rows = open_chunk(&outbox, &chunks[0]);
     assert_string_equal(rows[0].key, "caf\\xe9");
     assert_string_equal(rows[0].value, "");
     assert_string_equal(rows[1].value, long_text);
-    assert_int_equal(parcels[0].text_widths[1], 7);
-    assert_int_equal(parcels[0].text_widths[2], 255);
+    assert_int_equal(chunks[0].text_widths[1], 7);
+    assert_int_equal(chunks[0].text_widths[2], 255);
 
-    struct range_row *ranges = open_parcel(&outbox, &parcels[1]);
-    assert_ptr_equal(outbox_spec(&outbox, &parcels[1]), &ranges_table);
+    struct range_row *ranges = open_chunk(&outbox, &chunks[1]);
+    assert_ptr_equal(outbox_spec(&outbox, &chunks[1]), &ranges_table);
     assert_memory_equal(ranges, &range, sizeof range);
 
     outbox_clear(&outbox);
-    assert_int_equal(outbox.parcels.count + spool_size(outbox.spool), 0);
+    assert_int_equal(outbox.chunks.count + spool_size(outbox.spool), 0);
     free(ranges);
     free(rows);
     free(long_text);
@@ -121,10 +121,10 @@ static void repetitive_rows_wait_in_less_room_and_come_back_whole(void **state)
     outbox.repetitive = &statistics_table;
     outbox_add(&outbox, &statistics_table, NO_RANK, added, ROWS);
 
-    const struct parcel *parcel = outbox.parcels.items;
-    void *bytes = spool_resident(outbox.spool, parcel->offset, parcel->size);
-    assert_true(parcel->size % 8 == 0 && parcel->size < ROWS * sizeof *added / 2);
-    assert_memory_equal(parcel_unpack(parcel, &statistics_table, bytes, &buffer), added,
+    const struct row_chunk *chunk = outbox.chunks.items;
+    void *bytes = spool_resident(outbox.spool, chunk->offset, chunk->size);
+    assert_true(chunk->size % 8 == 0 && chunk->size < ROWS * sizeof *added / 2);
+    assert_memory_equal(row_chunk_unpack(chunk, &statistics_table, bytes, &buffer), added,
                         ROWS * sizeof *added);
 
     vector_free(&buffer);
@@ -135,7 +135,7 @@ static void repetitive_rows_wait_in_less_room_and_come_back_whole(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(many_rows_come_back_in_order_from_bounded_parcels),
+        cmocka_unit_test(many_rows_come_back_in_order_from_bounded_chunks),
         cmocka_unit_test(texts_are_repaired_and_measured),
         cmocka_unit_test(repetitive_rows_wait_in_less_room_and_come_back_whole),
     };

@@ -25,21 +25,21 @@ void harvest_renumber_rows(struct outbox *outbox, const int32_t *nodes)
 {
     struct vector rows = VECTOR_OF(char);
 
-    for (size_t i = 0; i < outbox->parcels.count; i++) {
-        const struct parcel *parcel = vector_at(&outbox->parcels, i);
-        const struct table_spec *spec = outbox_spec(outbox, parcel);
+    for (size_t i = 0; i < outbox->chunks.count; i++) {
+        const struct row_chunk *chunk = vector_at(&outbox->chunks, i);
+        const struct table_spec *spec = outbox_spec(outbox, chunk);
         const struct column *column = table_column(spec, "node");
 
         if (column == NULL || column->type != COLUMN_INT32) {
             continue;
         }
-        vector_resize(&rows, parcel->row_count * spec->row_size);
-        spool_read(outbox->spool, parcel->offset, rows.count, rows.items);
+        vector_resize(&rows, chunk->row_count * spec->row_size);
+        spool_read(outbox->spool, chunk->offset, rows.count, rows.items);
         for (size_t at = column->offset; at < rows.count; at += spec->row_size) {
             int32_t *node = vector_at(&rows, at);
             *node = *node == NO_NODE ? NO_NODE : nodes[*node];
         }
-        spool_overwrite(outbox->spool, parcel->offset, rows.count, rows.items);
+        spool_overwrite(outbox->spool, chunk->offset, rows.count, rows.items);
     }
     vector_free(&rows);
 }

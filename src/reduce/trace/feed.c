@@ -71,7 +71,7 @@ void feed_close(struct feed *feed)
 {
     for (int parser = 0; parser < feed->parser_count; parser++) {
         for (size_t i = 0; i < DEALS_UNDER_WAY; i++) {
-            team_await(feed->deals[parser][i].letter);
+            team_await(feed->deals[parser][i].request);
             vector_free(&feed->deals[parser][i].bytes);
         }
     }
@@ -86,7 +86,7 @@ static bool next_block(struct feed *feed, uint64_t sequence, size_t taken, struc
         return false;
     }
     for (int parser = 0; parser < feed->parser_count; parser++) {
-        team_has_left(feed->deals[parser][DEALS_UNDER_WAY - 1].letter); /* so that it moves on */
+        team_is_sent(feed->deals[parser][DEALS_UNDER_WAY - 1].request); /* so that it moves on */
     }
     read_block(feed, smaller(READ_SIZE, feed->round_size), sequence, block);
     return block->size > 0;
@@ -117,8 +117,8 @@ static void deal_stretch(struct feed *feed, int worker)
     uint64_t sequence = feed->next_sequence++;
     struct line_block block;
 
-    team_await(deals[0].letter);
-    deals[0].letter = NULL;
+    team_await(deals[0].request);
+    deals[0].request = NULL;
     vector_resize(&bytes, LINES_MARGIN);
     for (size_t taken = 0; next_block(feed, sequence, taken, &block); taken += block.size) {
         struct dealt_block head = {sequence, block.size, block.lacks_line_end, block.is_too_long};
@@ -131,8 +131,8 @@ static void deal_stretch(struct feed *feed, int worker)
     }
 
     memmove(deals, deals + 1, (DEALS_UNDER_WAY - 1) * sizeof *deals);
-    deals[DEALS_UNDER_WAY - 1] =
-        (struct deal){bytes, team_post(feed->trace->job->team, worker, bytes.items, bytes.count)};
+    deals[DEALS_UNDER_WAY - 1] = (struct deal){
+        bytes, team_start_send(feed->trace->job->team, worker, bytes.items, bytes.count)};
 }
 
 static void deal_stretches(struct feed *feed, struct parser *parser)
@@ -142,7 +142,7 @@ static void deal_stretches(struct feed *feed, struct parser *parser)
     for (int worker = 1; worker <= feed->parser_count; worker++) {
         if (feed->status != FEED_MORE) {
             team_send(feed->trace->job->team, worker, NULL, 0);
-        } else if (has_parsed || team_has_left(feed->deals[worker - 1][0].letter)) {
+        } else if (has_parsed || team_is_sent(feed->deals[worker - 1][0].request)) {
             deal_stretch(feed, worker);
         } else {
             read_stretch(feed, parser);

@@ -24,7 +24,7 @@ enum feed_status {
 
 struct deal {
     struct vector bytes;
-    struct letter *letter;
+    struct team_request *request;
 };
 
 struct feed {

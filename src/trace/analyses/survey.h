@@ -78,7 +78,7 @@ int compare_leading_words(const void *left, const void *right);
 /* Hands the table's rows to the outbox, under the current rank if the table is per rank. */
 void survey_post(struct survey *survey, struct table *table);
 
-/* The same, but only once it holds enough rows for a parcel. */
+/* The same, but only once it holds enough rows for a chunk. */
 void survey_post_if_full(struct survey *survey, struct table *table);
 
 /* Counts a warning at the current thread, and at `time` unless that is UINT64_MAX. */
