@@ -2,6 +2,14 @@
  *
  * A row is a plain struct of int32_t, int64_t, uint64_t, double and `const char *` members. Its
  * spec lists them with COLUMN(), which takes the name and the type from the struct.
+ *
+ * A column that is added to a released table goes last, and is declared with the value that it has
+ * in a file from before it:
+ *
+ *     OPTIONAL_COLUMN(thread_row, kind, "cpu", "", "cpu or stream"),
+ *
+ * Where an older file implies nothing, choose a value that no measurement can have, such as -1 or
+ * NAN. A new table needs no mark. store/result.h tells a view what a file predates.
  */
 #ifndef SHARDPROF_BASE_TABLE_H
 #define SHARDPROF_BASE_TABLE_H
@@ -26,6 +34,7 @@ struct column {
     size_t offset;
     const char *unit; /* "ns", "us", "s", "bytes", "fraction", or "" */
     const char *description;
+    const void *implied; /* a row with its value in a file that lacks it; NULL if required */
 };
 
 struct table_spec {
@@ -39,7 +48,7 @@ struct table_spec {
 
 enum {
     NO_RANK = -1, /* stands in for the rank of a table that is not in a rank's group */
-    MOST_COLUMNS = 28,
+    MOST_COLUMNS = 64,
 };
 
 /* clang-format off */
@@ -51,9 +60,15 @@ enum {
         double: COLUMN_DOUBLE,      \
         const char *: COLUMN_TEXT)
 
-#define COLUMN(row, member, unit, description) \
+#define DECLARE_COLUMN(row, member, unit, description, implied) \
     {#member, COLUMN_TYPE_OF(((struct row *)0)->member), offsetof(struct row, member), unit, \
-     description}
+     description, implied}
+
+#define COLUMN(row, member, unit, description) \
+    DECLARE_COLUMN(row, member, unit, description, NULL)
+
+#define OPTIONAL_COLUMN(row, member, implied, unit, description) \
+    DECLARE_COLUMN(row, member, unit, description, (&(const struct row){.member = (implied)}))
 
 #define ROOT_TABLE(name, row, columns, description) \
     {name, description, false, sizeof(struct row), columns, COUNT_OF(columns)}

@@ -226,6 +226,11 @@ static struct writer *create_result(struct job *job, struct vector *temporary)
 
 static void begin_result(const struct job *job, struct writer *writer)
 {
+    char *tables = catalog_names(job->kind);
+
+    writer_list_tables(writer, tables);
+    free(tables);
+
     writer_set_integer(writer, "format_version", FORMAT_VERSION);
     writer_set_text(writer, "kind", catalog_kind_name(job->kind));
     writer_set_text(writer, "generator", "shardprof " SHARDPROF_VERSION);

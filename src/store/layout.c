@@ -66,6 +66,10 @@ struct layout layout_make(const struct table_spec *spec, const size_t *widths)
     for (size_t i = 0; i < spec->column_count; i++) {
         const struct column *column = &spec->columns[i];
         layout.widths[i] = widths[i];
+        if (widths[i] == NOT_STORED) {
+            layout.matches_struct = false;
+            continue;
+        }
         layout.offsets[i] = layout.row_size;
         layout.row_size += is_fixed_text(&layout, i) ? widths[i] : column_size(column->type);
         layout.matches_struct &= column->type != COLUMN_TEXT && column->offset == layout.offsets[i];
@@ -74,6 +78,10 @@ struct layout layout_make(const struct table_spec *spec, const size_t *widths)
 
     layout.type = H5Tcreate(H5T_COMPOUND, layout.row_size);
     for (size_t i = 0; i < spec->column_count; i++) {
+        if (widths[i] == NOT_STORED) {
+            continue;
+        }
+
         hid_t member = member_type(spec->columns[i].type, widths[i]);
         if (H5Tinsert(layout.type, spec->columns[i].name, layout.offsets[i], member) < 0) {
             hdf5_close(layout.type);
@@ -139,7 +147,10 @@ void layout_unpack(const struct layout *layout, const void *stored, size_t count
         for (size_t i = 0; i < layout->spec->column_count; i++) {
             const struct column *column = &layout->spec->columns[i];
             const char *cell = packed + layout->offsets[i];
-            if (column->type == COLUMN_TEXT) {
+            if (layout->widths[i] == NOT_STORED) {
+                memcpy(row + column->offset, (const char *)column->implied + column->offset,
+                       column_size(column->type));
+            } else if (column->type == COLUMN_TEXT) {
                 const char *text = unpack_text_cell(cell, layout->widths[i], &table->texts);
                 memcpy(row + column->offset, &text, sizeof text);
             } else {

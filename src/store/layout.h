@@ -12,9 +12,12 @@ enum {
     VARIABLE_WIDTH = 0,
 };
 
+/* In place of a width: an optional column that the file lacks. */
+#define NOT_STORED SIZE_MAX
+
 struct layout {
     const struct table_spec *spec;
-    size_t widths[MOST_COLUMNS]; /* of the text columns, in bytes */
+    size_t widths[MOST_COLUMNS]; /* of the text columns, in bytes; or NOT_STORED */
     size_t offsets[MOST_COLUMNS];
     size_t row_size;
     bool matches_struct; /* rows need no conversion */

@@ -17,6 +17,7 @@ struct result {
     const char *path;
     hid_t file;
     enum result_kind kind;
+    const char *known_tables; /* as catalog_names() lists them */
     struct arena texts;
 };
 
@@ -27,10 +28,10 @@ struct stored_table {
     uint64_t row_count;
 };
 
-/* A root attribute that holds one value, or a negative number. */
-static hid_t open_scalar(const struct result *result, const char *name)
+/* An attribute that holds one value, or a negative number. */
+static hid_t open_scalar(const struct result *result, const char *group, const char *name)
 {
-    hid_t attribute = H5Aopen(result->file, name, H5P_DEFAULT);
+    hid_t attribute = H5Aopen_by_name(result->file, group, name, H5P_DEFAULT, H5P_DEFAULT);
     hid_t space = H5Aget_space(attribute);
     bool is_scalar = H5Sget_simple_extent_npoints(space) == 1;
 
@@ -44,16 +45,16 @@ static hid_t open_scalar(const struct result *result, const char *name)
 
 bool result_integer(const struct result *result, const char *name, int64_t *value)
 {
-    hid_t attribute = open_scalar(result, name);
+    hid_t attribute = open_scalar(result, "/", name);
     bool found = H5Aread(attribute, H5T_NATIVE_INT64, value) >= 0;
 
     hdf5_close(attribute);
     return found;
 }
 
-const char *result_text(struct result *result, const char *name)
+static const char *read_text(struct result *result, const char *group, const char *name)
 {
-    hid_t attribute = open_scalar(result, name);
+    hid_t attribute = open_scalar(result, group, name);
     hid_t type = hdf5_text_type(VARIABLE_WIDTH);
     char *allocated = NULL;
     const char *text = NULL;
@@ -65,6 +66,11 @@ const char *result_text(struct result *result, const char *name)
     hdf5_close(type);
     hdf5_close(attribute);
     return text;
+}
+
+const char *result_text(struct result *result, const char *name)
+{
+    return read_text(result, "/", name);
 }
 
 static hid_t open_file(const char *path)
@@ -124,6 +130,9 @@ struct result *result_open(const char *path, struct error *error)
         result_close(result);
         return NULL;
     }
+
+    const char *known_tables = read_text(result, "/provenance", "known_tables");
+    result->known_tables = known_tables != NULL ? known_tables : catalog_first_names(result->kind);
     return result;
 }
 
@@ -235,7 +244,60 @@ bool result_count(const struct result *result, const struct table_spec *spec, in
     return ok || fail_damaged(result, spec, rank, error);
 }
 
-/* Takes the widths of the texts from the file. False unless it has every column. */
+/* Opens the table of the lowest rank that has it, or the root table. Close it. */
+static struct stored_table open_any_table(const struct result *result,
+                                          const struct table_spec *spec)
+{
+    struct stored_table table = {H5I_INVALID_HID, H5I_INVALID_HID, 0};
+    struct vector ranks = VECTOR_OF(int32_t);
+    struct error reported_by_reading;
+
+    if (!spec->is_per_rank) {
+        open_table(result, spec, NO_RANK, &table);
+    } else if (result_ranks(result, &ranks, &reported_by_reading)) {
+        for (size_t i = 0; i < ranks.count && table.handle < 0; i++) {
+            open_table(result, spec, *(const int32_t *)vector_at(&ranks, i), &table);
+        }
+    }
+    vector_free(&ranks);
+    return table;
+}
+
+bool result_predates_table(const struct result *result, const struct table_spec *spec)
+{
+    if (catalog_names_include(result->known_tables, spec)) {
+        return false;
+    }
+
+    /* Another program may have added it, or copied the tables without the list. */
+    struct stored_table table = open_any_table(result, spec);
+    close_table(&table);
+    return table.handle < 0;
+}
+
+bool result_predates_column(const struct result *result, const struct table_spec *spec,
+                            const char *column)
+{
+    struct stored_table table = open_any_table(result, spec);
+
+    if (table.handle < 0) {
+        return !catalog_names_include(result->known_tables, spec);
+    }
+
+    hid_t type = H5Dget_type(table.handle);
+    bool is_missing = H5Tget_member_index(type, column) < 0;
+    hdf5_close(type);
+    close_table(&table);
+    return is_missing;
+}
+
+const char *result_remedy(const struct result *result)
+{
+    return result->kind == RESULT_TRACE ? "reduce the trace again to get this"
+                                        : "reduce the profiles again to get this";
+}
+
+/* Takes the widths of the texts from the file. False unless it has every required column. */
 static bool find_widths(const struct stored_table *table, const struct table_spec *spec,
                         size_t *widths)
 {
@@ -244,8 +306,10 @@ static bool find_widths(const struct stored_table *table, const struct table_spe
 
     for (size_t i = 0; ok && i < spec->column_count; i++) {
         int index = H5Tget_member_index(type, spec->columns[i].name);
-        ok = index >= 0;
-        if (ok && spec->columns[i].type == COLUMN_TEXT) {
+        if (index < 0) {
+            widths[i] = NOT_STORED;
+            ok = spec->columns[i].implied != NULL;
+        } else if (spec->columns[i].type == COLUMN_TEXT) {
             hid_t member = H5Tget_member_type(type, (unsigned)index);
             widths[i] = H5Tis_variable_str(member) > 0 ? VARIABLE_WIDTH : H5Tget_size(member);
             ok = widths[i] <= WIDEST_READABLE_TEXT;

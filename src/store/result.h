@@ -1,6 +1,7 @@
 /* Reads a result. Nothing here needs MPI.
  *
- * Tables are read by their spec, into its row struct. A table that the file lacks is empty.
+ * Tables are read by their spec, into its row struct. A table that the file lacks is empty, and
+ * an optional column that it lacks has its implied value. Unknown ones are passed over.
  * The file may have been edited or damaged: check a value before using it as an index.
  */
 #ifndef SHARDPROF_STORE_RESULT_H
@@ -25,6 +26,20 @@ const char *result_text(struct result *result, const char *name);
 /* Appends the ranks that have a group to a VECTOR_OF(int32_t), in rising order. */
 MUST_CHECK bool result_ranks(const struct result *result, struct vector *ranks,
                              struct error *error);
+
+/* Whether the release that wrote the file did not know the table. If it did, a table that is absent
+ * is truly empty.
+ */
+bool result_predates_table(const struct result *result, const struct table_spec *spec);
+
+/* Whether the file predates the table, or its rows lack the column and have the implied value. */
+bool result_predates_column(const struct result *result, const struct table_spec *spec,
+                            const char *column);
+
+/* What a view says in place of something that the file predates: "reduce the trace again to get
+ * this", or the same of profiles.
+ */
+const char *result_remedy(const struct result *result);
 
 /* `rank` is NO_RANK for a root table, here and below. */
 MUST_CHECK bool result_count(const struct result *result, const struct table_spec *spec,

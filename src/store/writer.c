@@ -128,6 +128,15 @@ void writer_set_text(struct writer *writer, const char *name, const char *value)
     write_texts(writer, writer->file, name, &value, 0);
 }
 
+void writer_list_tables(struct writer *writer, const char *names)
+{
+    hid_t group = check(
+        writer, H5Gcreate2(writer->file, "provenance", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+
+    write_texts(writer, group, "known_tables", &names, 0);
+    close_checked(writer, group);
+}
+
 void writer_add_ranks(struct writer *writer, int32_t count)
 {
     for (int32_t rank = 0; rank < count && !writer->has_failed; rank++) {

@@ -30,6 +30,9 @@ void writer_discard(struct writer *writer);
 void writer_set_integer(struct writer *writer, const char *name, int64_t value);
 void writer_set_text(struct writer *writer, const char *name, const char *value);
 
+/* Notes the tables that this release knows, so that a reader can tell empty from unknown. */
+void writer_list_tables(struct writer *writer, const char *names);
+
 /* Creates the groups of the ranks from 0 to count - 1. Others are made by their first table. */
 void writer_add_ranks(struct writer *writer, int32_t count);
 

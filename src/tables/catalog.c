@@ -1,5 +1,6 @@
 #include "tables/catalog.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "tables/common_tables.h"
 #include "tables/htgs_tables.h"
@@ -7,6 +8,8 @@
 #include "tables/profile_tables.h"
 #include "tables/swift_tables.h"
 #include "tables/trace_tables.h"
+
+#define RANK_PREFIX "ranks/"
 
 static const struct {
     enum result_kind kind;
@@ -34,15 +37,65 @@ void catalog_list(enum result_kind kind, struct vector *specs)
     }
 }
 
+static const char *prefix_of(const struct table_spec *spec)
+{
+    return spec->is_per_rank ? RANK_PREFIX : "";
+}
+
+char *catalog_names(enum result_kind kind)
+{
+    struct vector list = VECTOR_OF(const struct table_spec *);
+    struct vector text = VECTOR_OF(char);
+
+    catalog_list(kind, &list);
+    const struct table_spec *const *specs = list.items;
+    for (size_t i = 0; i < list.count; i++) {
+        text_printf(&text, "%s%s%s", i > 0 ? " " : "", prefix_of(specs[i]), specs[i]->name);
+    }
+
+    char *names = duplicate_text(text_string(&text));
+    vector_free(&text);
+    vector_free(&list);
+    return names;
+}
+
+/* These lists describe files that exist, so no table is ever added to them. */
+#define FIRST_COMMON_NAMES                                                      \
+    "metadata warnings provenance/command provenance/inputs provenance/ranges " \
+    "provenance/workers provenance/phases"
+
+const char *catalog_first_names(enum result_kind kind)
+{
+    if (kind == RESULT_TRACE) {
+        return "windows threads states functions calls messages efficiency late_ranks sites "
+               "ranks/regions ranks/functions ranks/calls ranks/counters ranks/timeline "
+               "ranks/bursts ranks/waits ranks/records/states ranks/records/events "
+               "ranks/records/messages " FIRST_COMMON_NAMES;
+    }
+    return "runs threads nodes node_attributes edges metrics ranks/values statistics ensemble "
+           "jobs merged tasks task_threads task_graphs task_junctions task_edges resource_types "
+           "properties aggregates samples snapshots models stats perun_keys " FIRST_COMMON_NAMES;
+}
+
+bool catalog_names_include(const char *names, const struct table_spec *spec)
+{
+    char *list = format_text(" %s ", names);
+    char *name = format_text(" %s%s ", prefix_of(spec), spec->name);
+    bool is_included = strstr(list, name) != NULL;
+
+    free(name);
+    free(list);
+    return is_included;
+}
+
 const struct table_spec *catalog_find(enum result_kind kind, const char *name)
 {
-    static const char rank_prefix[] = "ranks/";
     struct vector list = VECTOR_OF(const struct table_spec *);
     const struct table_spec *found = NULL;
 
     name += name[0] == '/';
-    bool wants_ranks = text_starts_with(name, rank_prefix);
-    name += wants_ranks ? strlen(rank_prefix) : 0;
+    bool wants_ranks = text_starts_with(name, RANK_PREFIX);
+    name += wants_ranks ? strlen(RANK_PREFIX) : 0;
 
     catalog_list(kind, &list);
     const struct table_spec *const *specs = list.items;

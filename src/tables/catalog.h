@@ -19,6 +19,17 @@ const char *catalog_kind_name(enum result_kind kind);
 /* Appends the tables of a kind of result to a VECTOR_OF(const struct table_spec *). */
 void catalog_list(enum result_kind kind, struct vector *specs);
 
+/* The value of the attribute `known_tables` of /provenance: the full names of a kind's tables, such
+ * as "threads" and "ranks/regions", with a space between them. The caller frees it.
+ */
+char *catalog_names(enum result_kind kind);
+
+/* The same for the first release, which did not write the attribute. */
+const char *catalog_first_names(enum result_kind kind);
+
+/* Whether such a list has the table. */
+bool catalog_names_include(const char *names, const struct table_spec *spec);
+
 /* The table that a user means, or NULL. "calls" is the root table if there is one, and otherwise
  * that of the ranks' groups; "ranks/calls" is always the latter. A leading slash is allowed.
  */

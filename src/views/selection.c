@@ -144,6 +144,35 @@ static bool choose_runs(struct selection *selection, struct result *result,
     return ok;
 }
 
+/* Refuses a table that the file predates, and warns of columns that it does. */
+static bool check_age(const struct selection *selection, struct error *error)
+{
+    const struct result *result = selection->result;
+    const struct table_spec *spec = selection->spec;
+    struct vector names = VECTOR_OF(char);
+
+    if (result_predates_table(result, spec)) {
+        return FAIL(error, "%s: was written before there was a table %s; %s", result_path(result),
+                    spec->name, result_remedy(result));
+    }
+    for (size_t i = 0; i < spec->column_count; i++) {
+        const struct column *column = &spec->columns[i];
+        if (column->implied != NULL && result_predates_column(result, spec, column->name)) {
+            text_printf(&names, "%s%s", names.count > 0 ? ", " : "", column->name);
+        }
+    }
+    if (names.count > 0) {
+        char *notice = format_text("%s: was written before the table %s had %s, so every row has "
+                                   "a default there; %s",
+                                   result_path(result), spec->name, text_string(&names),
+                                   result_remedy(result));
+        text_print_notice(stderr, "warning: ", notice);
+        free(notice);
+    }
+    vector_free(&names);
+    return true;
+}
+
 bool selection_make(struct selection *selection, struct result *result,
                     const struct view_options *options, struct error *error)
 {
@@ -158,7 +187,8 @@ bool selection_make(struct selection *selection, struct result *result,
         return fail_unknown_table(result, options->table, error);
     }
     return (options->rank == NOT_GIVEN || choose_rank(selection, options->rank, error)) &&
-           choose_sort(selection, options, error) && choose_runs(selection, result, options, error);
+           choose_sort(selection, options, error) && check_age(selection, error) &&
+           choose_runs(selection, result, options, error);
 }
 
 void selection_free(struct selection *selection)

@@ -12,10 +12,18 @@ TEXT_COLUMNS = {"host", "name", "location", "kind", "model", "metric", "call", "
                 "first_place", "message"}
 
 
+def create_result(path: Path, tables: list, **attributes) -> h5py.File:
+    """A result of a release that knew these tables, at the root or for each rank."""
+    known_tables = [prefix + name for name in tables for prefix in ("", "ranks/")]
+    file = h5py.File(path, "w")
+    file.attrs.update({"format_version": 1, **attributes})
+    file.create_group("provenance").attrs["known_tables"] = " ".join(known_tables)
+    return file
+
+
 def write_result(path: Path, tables: dict, kind: str = "trace", **attributes) -> Path:
     """`tables` maps a path in the file to a list of dicts. A column left out is 0 or ""."""
-    with h5py.File(path, "w") as file:
-        file.attrs.update({"format_version": 1, "kind": kind, **attributes})
+    with create_result(path, table_names(kind), kind=kind, **attributes) as file:
         for name, rows in tables.items():
             file[name] = make_array(columns_of(name), rows)
     return path
@@ -23,10 +31,12 @@ def write_result(path: Path, tables: dict, kind: str = "trace", **attributes) ->
 
 def ask_of_empty_result(kind: str, table: str):
     with tempfile.TemporaryDirectory() as directory:
-        path = write_result(Path(directory) / "empty.h5", {}, kind)
+        path = Path(directory) / "empty.h5"
+        create_result(path, [table], kind=kind).close()
         return run("export", path, "--to", "csv", "--table", table)
 
 
+@functools.cache
 def table_names(kind: str) -> list:
     return ask_of_empty_result(kind, "none").stderr.splitlines()[0].split("it has ")[1].split(", ")
 

@@ -137,6 +137,112 @@ static void a_large_table_of_a_rank_is_scanned_in_pieces(void **state)
     free(rows);
 }
 
+/* The same table as a later release declares it, and one that the later release adds. */
+struct grown_row {
+    int32_t small;
+    int64_t large;
+    const char *kind;
+    int32_t device;
+    double share;
+};
+
+static const struct column grown_columns[] = {
+    COLUMN(grown_row, small, "", ""),
+    COLUMN(grown_row, large, "ns", ""),
+    OPTIONAL_COLUMN(grown_row, kind, "cpu", "", ""),
+    OPTIONAL_COLUMN(grown_row, device, -1, "", ""),
+    OPTIONAL_COLUMN(grown_row, share, NAN, "", ""),
+};
+
+static const struct table_spec grown_table =
+    RANK_TABLE("nested/samples", grown_row, grown_columns, "");
+static const struct table_spec later_table = ROOT_TABLE("sample", grown_row, grown_columns, "");
+
+static struct result *write_one_row(const struct table_spec *spec, const void *row)
+{
+    const char *path = test_text_file("result.h5", "");
+    struct writer *writer = begin_result(path, FORMAT_VERSION);
+    struct dataset dataset = {.spec = spec, .rank = 1, .row_count = 1, .text_widths = {0, 9, 9}};
+
+    writer_list_tables(writer, "samples ranks/nested/samples");
+    writer_add_ranks(writer, 2);
+    writer_append(writer, &dataset, row, 1);
+    return commit_and_open(writer, path);
+}
+
+static void an_older_file_implies_the_optional_columns(void **state)
+{
+    struct result *result = write_one_row(&rank_table, &(struct sample_row){7, "x", 8, 9, 0.5});
+    struct table table = table_make(&grown_table);
+    struct error error;
+
+    (void)state;
+    assert_true(result_read(result, 1, &table, &error));
+    const struct grown_row *row = table.rows.items;
+    assert_int_equal(row->small, 7);
+    assert_int_equal(row->large, 8);
+    assert_string_equal(row->kind, "cpu");
+    assert_int_equal(row->device, -1);
+    assert_true(isnan(row->share));
+
+    assert_true(result_predates_column(result, &grown_table, "kind"));
+    assert_false(result_predates_column(result, &grown_table, "large"));
+    result_close(result);
+    table_free(&table);
+}
+
+static void stored_optional_columns_are_read_and_required_ones_missed(void **state)
+{
+    struct result *result = write_one_row(&grown_table, &(struct grown_row){7, 8, "stream", 2, 1});
+    struct table grown = table_make(&grown_table);
+    struct table samples = table_make(&rank_table);
+    struct error error;
+
+    (void)state;
+    assert_true(result_read(result, 1, &grown, &error));
+    const struct grown_row *row = grown.rows.items;
+    assert_string_equal(row->kind, "stream");
+    assert_int_equal(row->device, 2);
+    assert_false(result_predates_column(result, &grown_table, "kind"));
+
+    assert_false(result_read(result, 1, &samples, &error));
+    assert_contains(error.text, "is damaged");
+    result_close(result);
+    table_free(&samples);
+    table_free(&grown);
+}
+
+static void an_empty_table_is_told_from_one_that_the_file_predates(void **state)
+{
+    struct result *result = write_one_row(&rank_table, &(struct sample_row){0});
+
+    (void)state;
+    assert_false(result_predates_table(result, &root_table));
+    assert_false(result_predates_column(result, &root_table, "name"));
+    assert_true(result_predates_table(result, &later_table));
+    assert_true(result_predates_column(result, &later_table, "small"));
+    result_close(result);
+}
+
+static void every_declared_table_fits_and_has_its_optional_columns_last(void **state)
+{
+    struct vector list = VECTOR_OF(const struct table_spec *);
+
+    (void)state;
+    catalog_list(RESULT_TRACE, &list);
+    catalog_list(RESULT_PROFILE, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        const struct table_spec *spec = *(const struct table_spec **)vector_at(&list, i);
+        assert_in_range(spec->column_count, 1, MOST_COLUMNS);
+        assert_null(spec->columns[0].implied);
+        for (size_t column = 1; column < spec->column_count; column++) {
+            assert_true(spec->columns[column].implied != NULL ||
+                        spec->columns[column - 1].implied == NULL);
+        }
+    }
+    vector_free(&list);
+}
+
 static void attributes_come_back_or_are_absent(void **state)
 {
     const char *path = test_text_file("result.h5", "");
@@ -217,6 +323,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extreme_values_and_texts_of_any_width_come_back),
         cmocka_unit_test(a_large_table_of_a_rank_is_scanned_in_pieces),
+        cmocka_unit_test(an_older_file_implies_the_optional_columns),
+        cmocka_unit_test(stored_optional_columns_are_read_and_required_ones_missed),
+        cmocka_unit_test(an_empty_table_is_told_from_one_that_the_file_predates),
+        cmocka_unit_test(every_declared_table_fits_and_has_its_optional_columns_last),
         cmocka_unit_test(attributes_come_back_or_are_absent),
         cmocka_unit_test(a_discarded_result_leaves_the_earlier_file_and_nothing_else),
         cmocka_unit_test(a_failed_write_is_reported_at_the_commit),
