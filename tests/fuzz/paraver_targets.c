@@ -3,8 +3,9 @@
 #include "bundle.h"
 #include "input/ranges.h"
 #include "support/parsing.h"
-#include "trace/formats/paraver/names.h"
-#include "trace/records/labels.h"
+#include "trace/formats/paraver/header_line.h"
+#include "trace/formats/paraver/pcf.h"
+#include "trace/formats/paraver/row.h"
 #include "trace/sort/owners.h"
 
 enum {
@@ -30,7 +31,7 @@ void fuzz_header(struct fuzz_input input)
     struct trace_header header;
     struct error error;
 
-    if (header_parse(&header, input.bytes, &error)) {
+    if (header_line_parse(&header, input.bytes, &error)) {
         require(header.thread_count <= MOST_THREADS, "the threads are within their limit");
         check_owners(&header, 1 + (int)(input.size % 8));
     }
@@ -47,8 +48,9 @@ void fuzz_records(struct fuzz_input input)
 
 void fuzz_pcf(struct fuzz_input input)
 {
-    struct labels labels = labels_parse(input.bytes);
+    struct labels labels = labels_make();
 
+    pcf_parse(input.bytes, &labels);
     for (uint32_t number = 0; number < 16; number++) {
         require(strlen(labels_state(&labels, number)) > 0, "a state has a name");
         require(strlen(labels_type(&labels, number)) > 0, "a type has a name");
@@ -59,9 +61,10 @@ void fuzz_pcf(struct fuzz_input input)
 
 void fuzz_row(struct fuzz_input input)
 {
-    struct names names = names_parse(input.bytes);
+    struct names names = names_make();
     const struct vector *lists[] = {&names.nodes, &names.threads};
 
+    row_parse(input.bytes, &names);
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t i = 0; i <= lists[list]->count; i++) {
             const char *name = names_at(lists[list], i);

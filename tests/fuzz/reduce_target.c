@@ -9,7 +9,7 @@
 #include "input/source.h"
 #include "parallel/launch.h"
 #include "reduce/reduce.h"
-#include "trace/records/header.h"
+#include "trace/formats/paraver/header_line.h"
 
 enum {
     MOST_FUZZED_THREADS = 100, /* a short header can ask for millions of rows, and get them */
@@ -49,7 +49,7 @@ static bool has_too_many_threads(const char *path)
     if (source_peek(path, HEADER_SIZE, &start, &error)) {
         char *text = text_string(&start);
         text[strcspn(text, "\n")] = '\0';
-        header.thread_count = header_parse(&header, text, &error) ? header.thread_count : 0;
+        header.thread_count = header_line_parse(&header, text, &error) ? header.thread_count : 0;
     }
 
     bool is_too_many = header.thread_count > MOST_FUZZED_THREADS;

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "trace/records/header.h"
+#include "trace/formats/paraver/header_line.h"
 
 #define DATE "#Paraver (01/02/2025 at 10:30)"
 
@@ -9,7 +9,7 @@ static struct trace_header parse(const char *line)
     struct trace_header header;
     struct error error;
 
-    if (!header_parse(&header, line, &error)) {
+    if (!header_line_parse(&header, line, &error)) {
         fail_msg("%s: %s", line, error.text);
     }
     return header;
@@ -116,7 +116,7 @@ static void a_refusal_gives_its_cause_and_allocates_little(void **state)
         struct trace_header header;
         struct error error;
 
-        assert_false(header_parse(&header, cases[i][0], &error));
+        assert_false(header_line_parse(&header, cases[i][0], &error));
         assert_contains(error.text, cases[i][1]);
         assert_in_range(header.ranks.capacity + header.applications.capacity, 0, 1000);
         header_free(&header);

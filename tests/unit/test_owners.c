@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "base/text.h"
+#include "trace/formats/paraver/header_line.h"
 #include "trace/sort/owners.h"
 
 /* `tasks` is a header's "THREADS:NODE,...". */
@@ -11,7 +12,7 @@ static struct trace_header header_of(uint64_t rank_count, const char *tasks)
     struct error error;
 
     text_printf(&line, "#Paraver (date):9:0:1:%d(%s)", (int)rank_count, tasks);
-    assert_true(header_parse(&header, text_string(&line), &error));
+    assert_true(header_line_parse(&header, text_string(&line), &error));
     vector_free(&line);
     return header;
 }

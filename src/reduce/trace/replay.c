@@ -1,6 +1,7 @@
+#include "reduce/trace/replay.h"
+
 #include "base/memory.h"
-#include "reduce/trace/job.h"
-#include "trace/analyses/survey.h"
+#include "trace/analyses/totals.h"
 #include "trace/records/events.h"
 
 enum {
@@ -67,30 +68,29 @@ static bool gather_steps(struct team *team, struct step_streams *steps)
     return fits || !steps->has_calls;
 }
 
-static bool check_replayable(const struct trace_job *trace, bool knows_dropped,
-                             struct error *reason)
+static bool check_replayable(const struct trace_job *work, bool knows_dropped, struct error *reason)
 {
-    if (trace->tracing_modes & 1U << MODE_BURSTS) {
+    if (work->trace.tracing_modes & 1U << MODE_BURSTS) {
         return FAIL(reason, "in burst mode the trace does not hold the MPI calls");
     }
-    if (trace->steps.has_calls_on_other_threads) {
+    if (work->steps.has_calls_on_other_threads) {
         return FAIL(reason, "threads other than a rank's first communicate with MPI");
     }
     return knows_dropped || FAIL(reason, "more messages lie outside MPI calls than --memory holds");
 }
 
-static void warn_of_dropped(struct trace_job *trace)
+static void warn_of_dropped(struct trace_job *work)
 {
-    const uint64_t *dropped = trace->steps.dropped.items;
+    const uint64_t *dropped = work->steps.dropped.items;
     uint64_t distinct = 0;
 
-    for (size_t i = 0; trace->steps.has_calls && i < trace->steps.dropped.count; i++) {
+    for (size_t i = 0; work->steps.has_calls && i < work->steps.dropped.count; i++) {
         distinct += i == 0 || dropped[i] != dropped[i - 1];
     }
-    warnings_add(&trace->job->warnings,
+    warnings_add(&work->job->warnings,
                  (struct warning){"message_outside_call",
                                   "a message with an end outside any MPI call is not replayed",
-                                  trace->path, 0, distinct});
+                                  work->path, 0, distinct});
 }
 
 static void add_waits(struct waits *waits, const struct waits *more)
@@ -104,50 +104,49 @@ static void add_waits(struct waits *waits, const struct waits *more)
     vector_free(&bytes);
 }
 
-static void replay_all(struct trace_job *trace, bool knows_dropped)
+static void replay_all(struct trace_job *work, bool knows_dropped)
 {
     struct replay_inputs inputs = {
-        .header = &trace->header,
-        .notes = &trace->notes,
-        .windows = &trace->windows,
-        .application = (uint32_t)trace->options->application,
-        .streams = &trace->steps,
-        .budget = trace->job->options->memory / REPLAY_DIVISOR,
+        .trace = &work->trace,
+        .windows = &work->windows,
+        .application = (uint32_t)work->options->application,
+        .streams = &work->steps,
+        .budget = work->job->options->memory / REPLAY_DIVISOR,
     };
     struct waits collective_waits = waits_make();
     struct error reason;
 
-    trace->has_ideal = check_replayable(trace, knows_dropped, &reason) &&
-                       replay(&inputs, &trace->ideal, &collective_waits, &reason);
-    if (trace->has_ideal) {
-        warn_of_dropped(trace);
-        add_waits(&trace->steps.message_waits, &collective_waits);
+    work->has_ideal = check_replayable(work, knows_dropped, &reason) &&
+                      replay(&inputs, &work->ideal, &collective_waits, &reason);
+    if (work->has_ideal) {
+        warn_of_dropped(work);
+        add_waits(&work->steps.message_waits, &collective_waits);
     } else {
         char *message = format_text("the ideal-network replay cannot finish, so serialisation, "
                                     "transfer and the waits in collectives are unknown: %s",
                                     reason.text);
-        trace_warn(trace, "replay_unfinished", message);
+        trace_job_warn(work, "replay_unfinished", message);
         free(message);
     }
-    waits_post(&trace->steps.message_waits, &trace->labels, &trace->job->outbox);
+    waits_post(&work->steps.message_waits, &work->trace.labels, &work->job->outbox);
     waits_free(&collective_waits);
 }
 
-bool trace_replay(struct trace_job *trace, struct error *error)
+bool trace_replay(struct trace_job *work, struct error *error)
 {
-    struct team *team = trace->job->team;
+    struct team *team = work->job->team;
 
-    if (trace->options->skips_replay) {
+    if (work->options->skips_replay) {
         return true;
     }
-    provenance_enter(&trace->job->provenance, "replay");
+    provenance_enter(&work->job->provenance, "replay");
 
-    bool knows_dropped = gather_steps(team, &trace->steps);
-    if (!team_agree(team, spool_check(trace->steps.spool, error), error)) {
+    bool knows_dropped = gather_steps(team, &work->steps);
+    if (!team_agree(team, spool_check(work->steps.spool, error), error)) {
         return false;
     }
     if (team_leads(team)) {
-        replay_all(trace, knows_dropped);
+        replay_all(work, knows_dropped);
     }
-    return team_agree(team, spool_check(trace->steps.spool, error), error);
+    return team_agree(team, spool_check(work->steps.spool, error), error);
 }

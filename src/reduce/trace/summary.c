@@ -1,29 +1,29 @@
+#include "reduce/trace/summary.h"
+
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
-#include "reduce/trace/job.h"
 #include "tables/common_tables.h"
 #include "trace/analyses/efficiency.h"
-#include "trace/formats/paraver/names.h"
 #include "trace/records/events.h"
 
 #define LEAST_IDEAL_SHARE 0.99
 
-static void set_attributes(struct trace_job *trace)
+static void set_attributes(struct trace_job *work)
 {
-    struct job *job = trace->job;
+    struct job *job = work->job;
     struct vector window = VECTOR_OF(char);
 
-    job->rank_count = (int32_t)trace->header.ranks.count;
-    job_set_integer(job, ATTRIBUTE_DURATION, (int64_t)trace->duration);
-    job_set_integer(job, ATTRIBUTE_ANALYSED, (int64_t)trace->windows.analysed);
-    job_set_integer(job, ATTRIBUTE_APPLICATION, trace->options->application);
-    if (trace->has_ideal) {
-        job_set_integer(job, ATTRIBUTE_IDEAL_DURATION, (int64_t)trace->ideal.duration);
-        job_set_integer(job, ATTRIBUTE_IDEAL_COMPUTE, (int64_t)trace->ideal.compute);
+    job->rank_count = (int32_t)work->trace.header.ranks.count;
+    job_set_integer(job, ATTRIBUTE_DURATION, (int64_t)work->trace.duration);
+    job_set_integer(job, ATTRIBUTE_ANALYSED, (int64_t)work->windows.analysed);
+    job_set_integer(job, ATTRIBUTE_APPLICATION, work->options->application);
+    if (work->has_ideal) {
+        job_set_integer(job, ATTRIBUTE_IDEAL_DURATION, (int64_t)work->ideal.duration);
+        job_set_integer(job, ATTRIBUTE_IDEAL_COMPUTE, (int64_t)work->ideal.compute);
     }
-    trace_options_describe_window(trace->options, &window);
+    trace_options_describe_window(work->options, &window);
     job_set_text(job, ATTRIBUTE_WINDOW, text_string(&window));
     vector_free(&window);
 }
@@ -39,27 +39,26 @@ static void add_number(struct table *table, const char *key, uint64_t value)
 }
 
 /* Each cut restarts the times, so the offsets add up to this trace's place in the original. */
-static void add_cuts(const struct trace_job *trace, struct table *table)
+static void add_cuts(const struct trace_job *work, struct table *table)
 {
-    const struct vector *cuts = &trace->notes.cuts;
-    uint64_t unit = trace->header.unit_ns;
+    const struct vector *cuts = &work->trace.cuts;
     uint64_t offset = 0;
 
     for (size_t i = 0; i < cuts->count; i++) {
         const struct cut *cut = vector_at(cuts, i);
-        add_number(table, arena_format(&table->texts, "cut_%zu_offset_ns", i), cut->offset * unit);
-        add_number(table, arena_format(&table->texts, "cut_%zu_begin_ns", i), cut->begin * unit);
-        add_number(table, arena_format(&table->texts, "cut_%zu_end_ns", i), cut->end * unit);
-        offset += cut->offset * unit;
+        add_number(table, arena_format(&table->texts, "cut_%zu_offset_ns", i), cut->offset);
+        add_number(table, arena_format(&table->texts, "cut_%zu_begin_ns", i), cut->begin);
+        add_number(table, arena_format(&table->texts, "cut_%zu_end_ns", i), cut->end);
+        offset += cut->offset;
     }
     if (cuts->count > 0) {
         add_number(table, "cutter_offset_ns", offset);
     }
 }
 
-static void post_metadata(struct trace_job *trace)
+static void post_metadata(struct trace_job *work)
 {
-    const struct trace_header *header = &trace->header;
+    const struct trace_header *header = &work->trace.header;
     struct table table = table_make(&metadata_table);
 
     add_fact(&table, "capture_date", header->date);
@@ -70,103 +69,102 @@ static void post_metadata(struct trace_job *trace)
     add_number(&table, "applications", header->applications.count);
     add_number(&table, "ranks", header->ranks.count);
     add_number(&table, "threads", header->thread_count);
-    add_number(&table, "communicators", trace->notes.communicators.count);
-    if (trace->tracing_modes & (1U << MODE_BURSTS | 1U << MODE_DETAILED)) {
+    add_number(&table, "communicators", work->trace.communicators.list.count);
+    if (work->trace.tracing_modes & (1U << MODE_BURSTS | 1U << MODE_DETAILED)) {
         add_fact(&table, METADATA_TRACING_MODE,
-                 trace->tracing_modes & 1U << MODE_BURSTS ? "bursts" : "detailed");
+                 work->trace.tracing_modes & 1U << MODE_BURSTS ? "bursts" : "detailed");
     }
-    if (!trace->options->skips_replay) {
-        add_number(&table, "eager_limit_bytes", trace->options->eager_limit);
+    if (!work->options->skips_replay) {
+        add_number(&table, "eager_limit_bytes", work->options->eager_limit);
     }
-    add_cuts(trace, &table);
-    outbox_take(&trace->job->outbox, &table, NO_RANK);
+    add_cuts(work, &table);
+    outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);
 }
 
-static void post_windows(struct trace_job *trace)
+static void post_windows(struct trace_job *work)
 {
     struct table table = table_make(&windows_table);
 
-    for (size_t i = 0; i < trace->windows.intervals.count; i++) {
-        const struct interval *window = vector_at(&trace->windows.intervals, i);
+    for (size_t i = 0; i < work->windows.intervals.count; i++) {
+        const struct interval *window = vector_at(&work->windows.intervals, i);
         vector_append(&table.rows,
                       &(struct window_row){(int64_t)window->start, (int64_t)window->end}, 1);
     }
-    outbox_take(&trace->job->outbox, &table, NO_RANK);
+    outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);
 }
 
-static void post_threads(struct trace_job *trace)
+static void post_threads(struct trace_job *work)
 {
-    struct names names = names_parse(text_string(&trace->row_text));
+    const struct names *names = &work->trace.names;
     struct arena texts = {0};
 
-    for (size_t i = 0; i < trace->thread_rows.count; i++) {
-        struct thread_row *row = vector_at(&trace->thread_rows, i);
-        uint32_t node = header_rank(&trace->header, (uint32_t)row->rank)->node;
+    for (size_t i = 0; i < work->thread_rows.count; i++) {
+        struct thread_row *row = vector_at(&work->thread_rows, i);
+        uint32_t node = header_rank(&work->trace.header, (uint32_t)row->rank)->node;
 
-        row->host = node > 0 ? names_at(&names.nodes, node - 1) : "";
+        row->host = node > 0 ? names_at(&names->nodes, node - 1) : "";
         if (row->host == NULL) {
             row->host = arena_format(&texts, "%" PRIu32, node);
         }
-        row->name = names_at(&names.threads, i);
+        row->name = names_at(&names->threads, i);
         if (row->name == NULL) {
             row->name = arena_format(&texts, "THREAD %d.%d.%d", row->application + 1, row->task + 1,
                                      row->thread + 1);
         }
     }
-    outbox_add(&trace->job->outbox, &threads_table, NO_RANK, trace->thread_rows.items,
-               trace->thread_rows.count);
+    outbox_add(&work->job->outbox, &threads_table, NO_RANK, work->thread_rows.items,
+               work->thread_rows.count);
     arena_free(&texts);
-    names_free(&names);
 }
 
 /* A rank's replay ends at its last event, and a cut can leave most of a Running state after that.
  */
-static bool ideal_is_plausible(const struct trace_job *trace)
+static bool ideal_is_plausible(const struct trace_job *work)
 {
-    const struct thread_row *rows = trace->thread_rows.items;
+    const struct thread_row *rows = work->thread_rows.items;
 
-    for (size_t i = 0; i < trace->thread_rows.count; i++) {
-        if (rows[i].thread == 0 && rows[i].application == trace->options->application &&
-            (double)trace->ideal.duration < LEAST_IDEAL_SHARE * (double)rows[i].useful_ns) {
+    for (size_t i = 0; i < work->thread_rows.count; i++) {
+        if (rows[i].thread == 0 && rows[i].application == work->options->application &&
+            (double)work->ideal.duration < LEAST_IDEAL_SHARE * (double)rows[i].useful_ns) {
             return false;
         }
     }
     return true;
 }
 
-static void post_efficiency(struct trace_job *trace)
+static void post_efficiency(struct trace_job *work)
 {
-    const struct thread_row *rows = trace->thread_rows.items;
+    const struct thread_row *rows = work->thread_rows.items;
     struct table table = table_make(&efficiency_table);
-    bool has_ideal = trace->has_ideal && ideal_is_plausible(trace);
+    bool has_ideal = work->has_ideal && ideal_is_plausible(work);
     struct efficiency_inputs inputs = {
         .threads = rows,
-        .analysed_ns = (double)trace->windows.analysed,
-        .ideal_duration_ns = has_ideal ? (double)trace->ideal.duration : NAN,
-        .ideal_compute_ns = has_ideal ? (double)trace->ideal.compute : NAN,
+        .analysed_ns = (double)work->windows.analysed,
+        .ideal_duration_ns = has_ideal ? (double)work->ideal.duration : NAN,
+        .ideal_compute_ns = has_ideal ? (double)work->ideal.compute : NAN,
     };
 
-    for (size_t i = 0; i < trace->thread_rows.count; i++) {
-        inputs.threads += rows[i].application < trace->options->application;
-        inputs.thread_count += rows[i].application == trace->options->application;
+    for (size_t i = 0; i < work->thread_rows.count; i++) {
+        inputs.threads += rows[i].application < work->options->application;
+        inputs.thread_count += rows[i].application == work->options->application;
     }
-    if (trace->has_ideal && !has_ideal && trace->steps.has_calls) {
-        trace_warn(trace, "ideal_too_short",
-                   "a rank computes on after its last event, where the replay ends, so "
-                   "serialisation and transfer are unknown");
+    if (work->has_ideal && !has_ideal && work->steps.has_calls) {
+        trace_job_warn(work, "ideal_too_short",
+                       "a rank computes on after its last event, where the replay ends, so "
+                       "serialisation and transfer are unknown");
     }
     efficiency_compute(&inputs, &table);
-    outbox_take(&trace->job->outbox, &table, NO_RANK);
+    outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);
 }
 
-void trace_summarise(struct trace_job *trace)
+void trace_summarise(struct trace_job *work)
 {
-    set_attributes(trace);
-    post_metadata(trace);
-    post_windows(trace);
-    post_efficiency(trace);
-    post_threads(trace);
+    set_attributes(work);
+    post_metadata(work);
+    post_windows(work);
+    post_efficiency(work);
+    post_threads(work);
 }

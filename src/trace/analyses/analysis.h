@@ -8,10 +8,28 @@
 
 #include "base/packing.h"
 #include "trace/analyses/mpi_calls.h"
-#include "trace/analyses/survey.h"
+#include "trace/analyses/output.h"
+#include "trace/analyses/region_list.h"
+#include "trace/analyses/steps.h"
+#include "trace/analyses/totals.h"
+#include "trace/records/trace.h"
+
+/* What an analysis may ask for when it is created. It keeps what it reads, and all outlives it. */
+struct analysis_setup {
+    const struct trace *trace;
+    const struct windows *windows;
+    uint32_t application; /* that the tables of the whole trace are for */
+    size_t bins;
+    uint64_t eager_limit;
+    struct region_list *regions; /* always those of the rank that is being visited */
+
+    struct analysis_output output;
+    struct step_streams *steps; /* NULL without the replay */
+};
 
 /* The thread's next records, in the order of (time, lane, place in the file). */
 struct slice {
+    struct place place;
     struct record_span lanes[VISITED_LANE_COUNT];
     bool is_last; /* then the lanes are empty */
 
@@ -26,31 +44,49 @@ struct slice {
     const struct call_tracker *tracker;
 };
 
+/* The rows that several analyses fill in, each its own columns, once a thread has ended. */
+struct thread_summary {
+    struct thread_row row;
+    struct thread_function_row *functions; /* in the order of the region list's functions */
+};
+
 /* Adds up partial results that lie on several workers. `pack` appends the next piece of one
  * worker's, and returns whether more follow. `merge` adds one piece on the lowest worker, which
- * gets them in worker order. `finish`, if given, then runs on that worker alone.
+ * gets them in worker order.
  */
 struct merger {
-    bool (*pack)(void *state, struct survey *survey, struct vector *bytes);
-    void (*merge)(void *state, struct survey *survey, struct unpacker *bytes);
-    void (*finish)(void *state, struct survey *survey);
+    bool (*pack)(void *state, struct vector *bytes);
+    void (*merge)(void *state, struct unpacker *bytes);
 };
 
-/* Only `create`, `destroy` and `visit` are required. */
+/* In the order of the calls. Only `create`, `visit` and `destroy` are required. */
 struct analysis {
-    void *(*create)(const struct survey *survey);
+    void *(*create)(const struct analysis_setup *setup);
+
+    void (*begin_thread)(void *state, const struct place *place);
+    void (*visit)(void *state, const struct slice *slice);
+    void (*end_thread)(void *state, const struct place *place, struct thread_summary *summary);
+
+    /* After this worker's last thread of a rank. The owners of the rank then merge their parts, and
+     * the first of them finishes it.
+     */
+    void (*leave_rank)(void *state, const struct place *place);
+    struct merger rank;
+    void (*finish_rank)(void *state, const struct place *place);
+
+    /* The same after this worker's last rank, among all workers. */
+    void (*leave_trace)(void *state);
+    struct merger trace;
+    void (*finish_trace)(void *state);
+
     void (*destroy)(void *state);
-
-    void (*visit)(void *state, struct survey *survey, const struct slice *slice);
-    void (*end_thread)(void *state, struct survey *survey);
-
-    /* After this worker's last thread of a rank, and after its last rank. */
-    void (*leave_rank)(void *state, struct survey *survey);
-    void (*leave_run)(void *state, struct survey *survey);
-
-    struct merger rank; /* among the owners of one rank */
-    struct merger run;  /* among all workers */
 };
+
+/* Of the analysed application: those that have threads. */
+static inline uint32_t analysed_rank_count(const struct analysis_setup *setup)
+{
+    return header_application(&setup->trace->header, setup->application)->live_rank_count;
+}
 
 extern const struct analysis states_analysis;
 extern const struct analysis counters_analysis;

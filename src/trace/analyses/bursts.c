@@ -5,7 +5,6 @@
  */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
-#include "trace/records/events.h"
 
 /* All zero for the end. */
 struct site_key {
@@ -24,12 +23,8 @@ struct site {
     struct rank_spread ranks;
 };
 
-struct bursts {
-    struct map of_rank;
-    struct map of_run;
-    struct synonyms callers;
-    struct synonyms lines;
-
+/* Of the thread so far. */
+struct running_sums {
     uint64_t useful;     /* of all bursts that have begun */
     uint64_t latest_end; /* of those */
     uint64_t useful_at_last_call;
@@ -37,14 +32,33 @@ struct bursts {
     uint64_t useful_before_latest_call;
 };
 
-static void *create(const struct survey *survey)
+struct bursts {
+    const struct windows *windows;
+    const struct labels *labels;
+    const struct meanings *meanings;
+    uint32_t rank_count; /* of the analysed application */
+    struct analysis_output output;
+
+    struct map of_rank;
+    struct map of_trace;
+    struct synonyms callers;
+    struct synonyms lines;
+    struct running_sums sums;
+};
+
+static void *create(const struct analysis_setup *setup)
 {
     struct bursts *bursts = allocate(1, sizeof *bursts);
 
-    bursts->callers = labels_synonyms(survey->labels, EVENT_CALLER);
-    bursts->lines = labels_synonyms(survey->labels, EVENT_CALLER_LINE);
+    bursts->windows = setup->windows;
+    bursts->labels = &setup->trace->labels;
+    bursts->meanings = &setup->trace->meanings;
+    bursts->rank_count = analysed_rank_count(setup);
+    bursts->output = setup->output;
+    bursts->callers = labels_synonyms(bursts->labels, bursts->meanings->types[KIND_CALLER]);
+    bursts->lines = labels_synonyms(bursts->labels, bursts->meanings->types[KIND_CALLER_LINE]);
     bursts->of_rank = MAP_OF(struct site, struct site_key);
-    bursts->of_run = bursts->of_rank;
+    bursts->of_trace = bursts->of_rank;
     return bursts;
 }
 
@@ -53,7 +67,7 @@ static void destroy(void *state)
     struct bursts *bursts = state;
 
     map_free(&bursts->of_rank);
-    map_free(&bursts->of_run);
+    map_free(&bursts->of_trace);
     synonyms_free(&bursts->callers);
     synonyms_free(&bursts->lines);
     free(bursts);
@@ -62,61 +76,61 @@ static void destroy(void *state)
 /* Takes the slice's bursts from `*next` on that begin before `time`, and returns the useful time
  * since the last call.
  */
-static inline uint64_t useful_until(struct bursts *bursts, const struct survey *survey,
-                                    const struct slice *slice, size_t *next, uint64_t time)
+static inline uint64_t useful_until(struct bursts *bursts, const struct slice *slice, size_t *next,
+                                    uint64_t time)
 {
     for (; *next < slice->burst_count && slice->bursts[*next].start < time; ++*next) {
         struct interval burst = slice->bursts[*next];
-        bursts->useful += windows_measure(survey->windows, burst.start, burst.end);
-        bursts->latest_end = larger(bursts->latest_end, burst.end);
+        bursts->sums.useful += windows_measure(bursts->windows, burst.start, burst.end);
+        bursts->sums.latest_end = larger(bursts->sums.latest_end, burst.end);
     }
 
-    uint64_t unspent = windows_measure(survey->windows, time, larger(time, bursts->latest_end));
-    return bursts->useful - unspent - bursts->useful_at_last_call;
+    uint64_t unspent =
+        windows_measure(bursts->windows, time, larger(time, bursts->sums.latest_end));
+    return bursts->sums.useful - unspent - bursts->sums.useful_at_last_call;
 }
 
-static inline void add_call(struct bursts *bursts, const struct survey *survey,
-                            const struct mpi_call *call, uint64_t useful)
+static inline void add_call(struct bursts *bursts, const struct mpi_call *call, uint64_t useful)
 {
-    if (useful > 0 || windows_meet(survey->windows, call->start, call->end)) {
-        struct site_key key = {call->type, call->value, call->details.caller,
-                               call->details.caller_line};
+    if (useful > 0 || windows_meet(bursts->windows, call->start, call->end)) {
+        uint32_t type = call->value != 0 ? bursts->meanings->types[call->kind] : 0;
+        struct site_key key = {type, call->value, call->details.caller, call->details.caller_line};
         struct site *site = MAP_ENTER(&bursts->of_rank, &key);
         /* A later piece is no new call, unless the window cut off those before it. */
         site->count += !call->is_resumed || site->count == 0;
         site->useful += useful;
         site->longest_useful = larger(site->longest_useful, useful);
-        site->mpi_time += windows_measure(survey->windows, call->start, call->end);
+        site->mpi_time += windows_measure(bursts->windows, call->start, call->end);
     }
 }
 
 /* A call is given only after the next has opened, perhaps slices later. So the useful time before
  * the latest call is settled in the slice in which it opens.
  */
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct bursts *bursts = state;
     size_t opened = slice->call_count + (slice->latest_call != NULL);
     size_t next = 0;
 
-    if (survey->thread != 0) {
+    if (slice->place.thread != 0) {
         return;
     }
     for (size_t i = 0; i < opened; i++) {
-        if (i > 0 || !bursts->has_latest_call) {
-            bursts->useful_before_latest_call =
-                useful_until(bursts, survey, slice, &next, slice->calls[i].start);
-            bursts->useful_at_last_call += bursts->useful_before_latest_call;
+        if (i > 0 || !bursts->sums.has_latest_call) {
+            bursts->sums.useful_before_latest_call =
+                useful_until(bursts, slice, &next, slice->calls[i].start);
+            bursts->sums.useful_at_last_call += bursts->sums.useful_before_latest_call;
         }
         if (i < slice->call_count) {
-            add_call(bursts, survey, &slice->calls[i], bursts->useful_before_latest_call);
+            add_call(bursts, &slice->calls[i], bursts->sums.useful_before_latest_call);
         }
     }
 
-    uint64_t rest = useful_until(bursts, survey, slice, &next, UINT64_MAX);
-    bursts->has_latest_call = opened > 0;
-    if (slice->is_last && bursts->has_latest_call && rest > 0) {
-        add_call(bursts, survey, &(struct mpi_call){0}, rest);
+    uint64_t rest = useful_until(bursts, slice, &next, UINT64_MAX);
+    bursts->sums.has_latest_call = opened > 0;
+    if (slice->is_last && bursts->sums.has_latest_call && rest > 0) {
+        add_call(bursts, &(struct mpi_call){0}, rest);
     }
 }
 
@@ -163,15 +177,18 @@ static int compare_sites(const void *left, const void *right)
     return first_difference(orders, COUNT_OF(orders));
 }
 
-static struct burst_row row_of(const struct site *site, struct labels *labels)
+static struct burst_row row_of(const struct bursts *bursts, const struct site *site)
 {
+    const struct labels *labels = bursts->labels;
+    const uint32_t *types = bursts->meanings->types;
     struct site_key key = site->key;
 
     return (struct burst_row){
         .call = key.type != 0 ? labels_value(labels, (uint32_t)key.type, key.value) : END_SITE,
-        .caller = key.caller != 0 ? labels_value(labels, EVENT_CALLER, key.caller) : "",
-        .location =
-            key.caller_line != 0 ? labels_value(labels, EVENT_CALLER_LINE, key.caller_line) : "",
+        .caller = key.caller != 0 ? labels_value(labels, types[KIND_CALLER], key.caller) : "",
+        .location = key.caller_line != 0
+                        ? labels_value(labels, types[KIND_CALLER_LINE], key.caller_line)
+                        : "",
         .count = (int64_t)site->count,
         .useful_ns = table_sum(site->useful),
         .max_ns = table_sum(site->longest_useful),
@@ -179,58 +196,54 @@ static struct burst_row row_of(const struct site *site, struct labels *labels)
     };
 }
 
-static void end_thread(void *state, struct survey *survey)
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct bursts *bursts = state;
     struct table table = table_make(&bursts_table);
 
+    (void)summary;
     unite_synonyms(bursts);
     map_sort(&bursts->of_rank, compare_sites);
     for (size_t i = 0; i < bursts->of_rank.entries.count; i++) {
         struct site *site = vector_at(&bursts->of_rank.entries, i);
-        struct burst_row row = row_of(site, survey->labels);
+        struct burst_row row = row_of(bursts, site);
 
         vector_append(&table.rows, &row, 1);
-        site->ranks = (struct rank_spread){site->useful, survey->rank, 1};
-        if (survey->is_in_application) {
-            add_site(&bursts->of_run, site);
+        site->ranks = (struct rank_spread){site->useful, place->rank, 1};
+        if (place->is_in_application) {
+            add_site(&bursts->of_trace, site);
         }
     }
-    survey_post(survey, &table);
+    output_post(bursts->output, &table, place);
     table_free(&table);
     map_free(&bursts->of_rank);
-    *bursts = (struct bursts){.of_rank = bursts->of_rank,
-                              .of_run = bursts->of_run,
-                              .callers = bursts->callers,
-                              .lines = bursts->lines};
+    bursts->sums = (struct running_sums){0};
 }
 
-static bool pack_run(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_trace(void *state, struct vector *bytes)
 {
-    (void)survey;
-    pack_items(bytes, &((struct bursts *)state)->of_run.entries);
+    pack_items(bytes, &((struct bursts *)state)->of_trace.entries);
     return false;
 }
 
-static void merge_run(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_trace(void *state, struct unpacker *bytes)
 {
-    (void)survey;
     while (unpacker_has_more(bytes)) {
         struct site site;
         unpack_bytes(bytes, &site, sizeof site);
-        add_site(&((struct bursts *)state)->of_run, &site);
+        add_site(&((struct bursts *)state)->of_trace, &site);
     }
 }
 
-static void finish_run(void *state, struct survey *survey)
+static void finish_trace(void *state)
 {
     struct bursts *bursts = state;
     struct table table = table_make(&sites_table);
 
-    map_sort(&bursts->of_run, compare_sites);
-    for (size_t i = 0; i < bursts->of_run.entries.count; i++) {
-        const struct site *site = vector_at(&bursts->of_run.entries, i);
-        struct burst_row sums = row_of(site, survey->labels);
+    map_sort(&bursts->of_trace, compare_sites);
+    for (size_t i = 0; i < bursts->of_trace.entries.count; i++) {
+        const struct site *site = vector_at(&bursts->of_trace.entries, i);
+        struct burst_row sums = row_of(bursts, site);
         struct site_row row = {
             .call = sums.call,
             .caller = sums.caller,
@@ -240,12 +253,12 @@ static void finish_run(void *state, struct survey *survey)
             .max_rank_useful_ns = table_sum(site->ranks.max),
             .max_rank = (int32_t)site->ranks.max_rank,
             .ranks = (int32_t)site->ranks.count,
-            .rank_balance = rank_spread_balance(&site->ranks, site->useful, survey),
+            .rank_balance = rank_spread_balance(&site->ranks, site->useful, bursts->rank_count),
             .mpi_ns = sums.mpi_ns,
         };
         vector_append(&table.rows, &row, 1);
     }
-    survey_post(survey, &table);
+    output_post(bursts->output, &table, NULL);
     table_free(&table);
 }
 
@@ -254,5 +267,6 @@ const struct analysis bursts_analysis = {
     .destroy = destroy,
     .visit = visit,
     .end_thread = end_thread,
-    .run = {pack_run, merge_run, finish_run},
+    .trace = {pack_trace, merge_trace},
+    .finish_trace = finish_trace,
 };

@@ -7,11 +7,16 @@
  */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
-#include "trace/records/events.h"
 #include "trace/records/mpi_values.h"
 
 struct call_steps {
+    const struct windows *windows;
+    const struct meanings *meanings;
+    uint64_t eager_limit;
+    struct step_streams *streams; /* NULL without the replay */
+
     struct vector ends; /* of struct message_end: those whose call has not been given yet */
+    uint32_t rank;
     struct step_stream stream;
     struct step block[BLOCK_STEPS];
     size_t block_count;
@@ -21,11 +26,14 @@ struct call_steps {
     uint64_t latest_state_end;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct call_steps *steps = allocate(1, sizeof *steps);
 
-    (void)survey;
+    steps->windows = setup->windows;
+    steps->meanings = &setup->trace->meanings;
+    steps->eager_limit = setup->eager_limit;
+    steps->streams = setup->steps;
     steps->ends = VECTOR_OF(struct message_end);
     steps->packed = VECTOR_OF(char);
     return steps;
@@ -40,33 +48,43 @@ static void destroy(void *state)
     free(steps);
 }
 
-static void pack_block(struct call_steps *steps, struct survey *survey)
+static void begin_thread(void *state, const struct place *place)
+{
+    struct call_steps *steps = state;
+
+    steps->rank = place->rank;
+    steps->stream = (struct step_stream){0};
+    steps->mpi_time = 0;
+    steps->unended_collectives = 0;
+    steps->latest_state_end = 0;
+}
+
+static void pack_block(struct call_steps *steps)
 {
     steps->packed.count = 0;
     blocks_pack(&STEP_LAYOUT, steps->block, steps->block_count, &steps->packed);
-    spool_append(survey->steps->spool, steps->packed.items, steps->packed.count);
+    spool_append(steps->streams->spool, steps->packed.items, steps->packed.count);
     steps->stream.steps.size += steps->packed.count;
     steps->stream.steps.count += steps->block_count;
     steps->block_count = 0;
 }
 
-static inline void add_step(struct call_steps *steps, struct survey *survey, struct step step)
+static inline void add_step(struct call_steps *steps, struct step step)
 {
     if (UNLIKELY(steps->block_count == BLOCK_STEPS)) {
-        pack_block(steps, survey);
+        pack_block(steps);
     }
     steps->block[steps->block_count++] = step;
 }
 
-static inline uint64_t compute_before(const struct call_steps *steps, const struct survey *survey,
-                                      uint64_t time)
+static inline uint64_t compute_before(const struct call_steps *steps, uint64_t time)
 {
-    return windows_time_before(survey->windows, time) - steps->mpi_time;
+    return windows_time_before(steps->windows, time) - steps->mpi_time;
 }
 
-static void drop_message(struct survey *survey, const struct message_end *end)
+static void drop_message(struct call_steps *steps, const struct message_end *end)
 {
-    struct step_streams *streams = survey->steps;
+    struct step_streams *streams = steps->streams;
 
     if (streams->dropped.count <= streams->most_dropped) {
         *(uint64_t *)vector_extend(&streams->dropped, 1) = end->id;
@@ -74,7 +92,7 @@ static void drop_message(struct survey *survey, const struct message_end *end)
 }
 
 /* What the call really waited for: a small MPI_Ssend too, and MPI_Start never. */
-static bool blocks_on(const struct survey *survey, const struct mpi_call *call,
+static bool blocks_on(const struct call_steps *steps, const struct mpi_call *call,
                       const struct message_end *end)
 {
     if (end->role != MESSAGE_SENT) {
@@ -83,36 +101,36 @@ static bool blocks_on(const struct survey *survey, const struct mpi_call *call,
     /* A send that returned before the receive was posted was buffered, whatever its size. */
     return end->partner_time <= call->end &&
            (call->value == CALL_SSEND ||
-            (call_is_blocking_send(call->value) && end->size >= survey->eager_limit));
+            (call_is_blocking_send(call->value) && end->size >= steps->eager_limit));
 }
 
-static void add_measured_wait(struct survey *survey, const struct mpi_call *call,
-                              struct record_span batch)
+static void add_measured_wait(struct call_steps *steps, const struct mpi_call *call,
+                              struct record_span span)
 {
-    const struct message_end *ends = batch.records;
+    const struct message_end *ends = span.records;
     const struct message_end *latest = NULL;
 
-    for (const struct message_end *end = ends; end < ends + batch.count; end++) {
-        if (end->partner_time > call->start && blocks_on(survey, call, end) &&
+    for (const struct message_end *end = ends; end < ends + span.count; end++) {
+        if (end->partner_time > call->start && blocks_on(steps, call, end) &&
             (latest == NULL || end->partner_time > latest->partner_time ||
              (end->partner_time == latest->partner_time && end->partner < latest->partner))) {
             latest = end;
         }
     }
-    if (latest != NULL && latest->partner != survey->rank) {
-        struct waiting_call waiting = {survey->rank, call->type,
+    if (latest != NULL && latest->partner != steps->rank) {
+        struct waiting_call waiting = {steps->rank, steps->meanings->types[call->kind],
                                        (uint32_t)smaller(call->value, UINT32_MAX)};
         uint64_t waited =
-            windows_measure(survey->windows, call->start, smaller(latest->partner_time, call->end));
-        waits_add(&survey->steps->message_waits, waiting, latest->partner, waited);
+            windows_measure(steps->windows, call->start, smaller(latest->partner_time, call->end));
+        waits_add(&steps->streams->message_waits, waiting, latest->partner, waited);
     }
 }
 
 /* 0 for the posting of a small message, which nothing waits for: its completion stands in. */
-static inline unsigned flags_of_end(const struct survey *survey, const struct mpi_call *call,
+static inline unsigned flags_of_end(const struct call_steps *steps, const struct mpi_call *call,
                                     const struct message_end *end)
 {
-    bool is_large = end->size >= survey->eager_limit;
+    bool is_large = end->size >= steps->eager_limit;
 
     if (end->role == MESSAGE_POSTED) {
         return is_large ? IS_READY : 0;
@@ -129,21 +147,20 @@ static inline unsigned flags_of_end(const struct survey *survey, const struct mp
 /* A receive that is posted and completed in one call usually ends it, and takes one step. Returns
  * whether the call completes a receive.
  */
-static bool add_message_steps(struct call_steps *steps, struct survey *survey,
-                              const struct mpi_call *call, struct record_span batch)
+static bool add_message_steps(struct call_steps *steps, const struct mpi_call *call,
+                              struct record_span span)
 {
-    const struct message_end *ends = batch.records;
-    const struct message_end *last = &ends[batch.count - 1];
+    const struct message_end *ends = span.records;
+    const struct message_end *last = &ends[span.count - 1];
     unsigned allowed =
-        windows_meet(survey->windows, call->start, call->end) ? ~0U : ~(unsigned)AWAITS;
+        windows_meet(steps->windows, call->start, call->end) ? ~0U : ~(unsigned)AWAITS;
     unsigned last_flags = 0;
-    struct step step = {.compute = compute_before(steps, survey, call->start),
-                        .start = call->start};
+    struct step step = {.compute = compute_before(steps, call->start), .start = call->start};
     bool has_steps = false;
     bool completes = false;
 
     for (const struct message_end *end = ends; end <= last; end++) {
-        unsigned flags = flags_of_end(survey, call, end) | (end == last ? last_flags : 0);
+        unsigned flags = flags_of_end(steps, call, end) | (end == last ? last_flags : 0);
 
         if (end->role == MESSAGE_POSTED && last->role == MESSAGE_COMPLETED && end->id == last->id) {
             last_flags = flags;
@@ -151,7 +168,7 @@ static bool add_message_steps(struct call_steps *steps, struct survey *survey,
             step.message = end->id;
             step.kind = end->role == MESSAGE_SENT ? STEP_SENDER : STEP_RECEIVER;
             step.flags = (uint8_t)(flags & allowed);
-            add_step(steps, survey, step);
+            add_step(steps, step);
             has_steps = true;
         }
         completes |= end->role == MESSAGE_COMPLETED;
@@ -162,14 +179,14 @@ static bool add_message_steps(struct call_steps *steps, struct survey *survey,
     return completes;
 }
 
-static void add_collective_step(struct call_steps *steps, struct survey *survey,
-                                const struct mpi_call *call, enum step_kind kind)
+static void add_collective_step(struct call_steps *steps, const struct mpi_call *call,
+                                enum step_kind kind)
 {
     unsigned flags = (call->details.is_root ? IS_ROOT : 0) |
                      (call->details.has_communicator ? HAS_COMMUNICATOR : 0) |
-                     (windows_meet(survey->windows, call->start, call->end) ? IS_ANALYSED : 0);
+                     (windows_meet(steps->windows, call->start, call->end) ? IS_ANALYSED : 0);
     struct step step = {
-        .compute = compute_before(steps, survey, call->start),
+        .compute = compute_before(steps, call->start),
         .start = call->start,
         .length = call->end - call->start,
         .communicator = communicator_tag(call->details.communicator),
@@ -178,44 +195,44 @@ static void add_collective_step(struct call_steps *steps, struct survey *survey,
         .call_value = (uint16_t)smaller(call->value, UINT16_MAX),
     };
 
-    add_step(steps, survey, step);
+    add_step(steps, step);
 }
 
-static void add_call_steps(struct call_steps *steps, struct survey *survey,
-                           const struct mpi_call *call, struct record_span ends)
+static void add_call_steps(struct call_steps *steps, const struct mpi_call *call,
+                           struct record_span ends)
 {
     bool completes = false;
 
     if (ends.count > 0) {
-        completes = add_message_steps(steps, survey, call, ends);
-        add_measured_wait(survey, call, ends);
+        completes = add_message_steps(steps, call, ends);
+        add_measured_wait(steps, call, ends);
     }
     if (call->is_resumed) {
         return;
     }
-    if (call->type == EVENT_MPI_COLLECTIVE && call_is_nonblocking_collective(call->value)) {
-        add_collective_step(steps, survey, call, STEP_BEGIN_COLLECTIVE);
+    if (call->kind == KIND_MPI_COLLECTIVE && call_is_nonblocking_collective(call->value)) {
+        add_collective_step(steps, call, STEP_BEGIN_COLLECTIVE);
         steps->unended_collectives++;
-    } else if (call->type == EVENT_MPI_COLLECTIVE) {
-        add_collective_step(steps, survey, call, STEP_COLLECTIVE);
-    } else if (call->type == EVENT_MPI_OTHER && call->value == CALL_INIT) {
-        add_collective_step(steps, survey, call, STEP_INITIALISE);
-    } else if (call->type == EVENT_MPI_POINT_TO_POINT && call->value == CALL_WAIT && !completes &&
+    } else if (call->kind == KIND_MPI_COLLECTIVE) {
+        add_collective_step(steps, call, STEP_COLLECTIVE);
+    } else if (call->kind == KIND_MPI_OTHER && call->value == CALL_INIT) {
+        add_collective_step(steps, call, STEP_INITIALISE);
+    } else if (call->kind == KIND_MPI_POINT_TO_POINT && call->value == CALL_WAIT && !completes &&
                steps->unended_collectives > 0) {
-        add_collective_step(steps, survey, call, STEP_END_COLLECTIVE);
+        add_collective_step(steps, call, STEP_END_COLLECTIVE);
         steps->unended_collectives--;
         steps->stream.ended_collectives++;
     }
 }
 
 /* Takes the waiting ends from `next` on that are not later than this call's. Returns the next. */
-static size_t take_call(struct call_steps *steps, struct survey *survey, struct mpi_call call,
-                        uint64_t next_call_start, size_t next)
+static size_t take_call(struct call_steps *steps, struct mpi_call call, uint64_t next_call_start,
+                        size_t next)
 {
     const struct message_end *ends = steps->ends.items;
 
     for (; next < steps->ends.count && ends[next].time < call.start; next++) {
-        drop_message(survey, &ends[next]);
+        drop_message(steps, &ends[next]);
     }
 
     size_t first = next;
@@ -223,14 +240,13 @@ static size_t take_call(struct call_steps *steps, struct survey *survey, struct 
            ends[next].time < next_call_start) {
         next++;
     }
-    add_call_steps(steps, survey, &call, (struct record_span){ends + first, next - first});
-    steps->mpi_time += windows_measure(survey->windows, call.start, call.end);
+    add_call_steps(steps, &call, (struct record_span){ends + first, next - first});
+    steps->mpi_time += windows_measure(steps->windows, call.start, call.end);
     return next;
 }
 
 /* Keeps only the ends that may belong to the latest call. */
-static void keep_undecided(struct call_steps *steps, struct survey *survey,
-                           const struct mpi_call *latest, size_t next)
+static void keep_undecided(struct call_steps *steps, const struct mpi_call *latest, size_t next)
 {
     struct message_end *ends = steps->ends.items;
     size_t kept = 0;
@@ -243,28 +259,26 @@ static void keep_undecided(struct call_steps *steps, struct survey *survey,
         if (latest != NULL && ends[next].time >= latest->start && ends[next].time <= latest->end) {
             ends[kept++] = ends[next];
         } else {
-            drop_message(survey, &ends[next]);
+            drop_message(steps, &ends[next]);
         }
     }
     steps->ends.count = kept;
 }
 
-static void end_stream(struct call_steps *steps, struct survey *survey, const struct slice *slice)
+static void end_stream(struct call_steps *steps, const struct slice *slice)
 {
-    struct step_streams *streams = survey->steps;
+    struct step_streams *streams = steps->streams;
     uint64_t end =
         slice->tracker->has_events ? slice->tracker->latest_event : steps->latest_state_end;
 
-    pack_block(steps, survey);
-    steps->stream.rank = survey->rank;
+    pack_block(steps);
+    steps->stream.rank = steps->rank;
     steps->stream.steps.offset = spool_size(streams->spool) - steps->stream.steps.size;
-    steps->stream.compute = compute_before(steps, survey, end);
+    steps->stream.compute = compute_before(steps, end);
     vector_append(&streams->streams, &steps->stream, 1);
-    *steps = (struct call_steps){.ends = steps->ends, .packed = steps->packed};
 }
 
-static void visit_first_thread(struct call_steps *steps, struct survey *survey,
-                               const struct slice *slice)
+static void visit_first_thread(struct call_steps *steps, const struct slice *slice)
 {
     const struct message_end *ends = slice->lanes[LANE_MESSAGES].records;
     struct record_span states = slice->lanes[LANE_STATES];
@@ -280,54 +294,59 @@ static void visit_first_thread(struct call_steps *steps, struct survey *survey,
     for (size_t i = 0; i < slice->call_count; i++) {
         struct mpi_call call = slice->calls[i];
         call.end = call.is_open ? larger(call.start, slice->tracker->latest_event) : call.end;
-        next = take_call(steps, survey, call,
-                         i + 1 < opened ? slice->calls[i + 1].start : UINT64_MAX, next);
+        next =
+            take_call(steps, call, i + 1 < opened ? slice->calls[i + 1].start : UINT64_MAX, next);
     }
-    keep_undecided(steps, survey, slice->latest_call, next);
+    keep_undecided(steps, slice->latest_call, next);
 
-    survey->steps->has_calls |= opened > 0;
+    steps->streams->has_calls |= opened > 0;
     if (states.count > 0) {
         steps->latest_state_end = ((const struct state *)states.records)[states.count - 1].end;
     }
     if (slice->is_last) {
-        end_stream(steps, survey, slice);
+        end_stream(steps, slice);
     }
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
-    if (survey->steps == NULL || !survey->is_in_application) {
+    struct call_steps *steps = state;
+
+    if (steps->streams == NULL || !slice->place.is_in_application) {
         return;
     }
-    if (survey->thread == 0) {
-        visit_first_thread(state, survey, slice);
+    if (slice->place.thread == 0) {
+        visit_first_thread(steps, slice);
         return;
     }
     for (size_t i = 0; i < slice->call_count; i++) {
-        survey->steps->has_calls_on_other_threads |= slice->calls[i].type != EVENT_MPI_OTHER;
+        steps->streams->has_calls_on_other_threads |= slice->calls[i].kind != KIND_MPI_OTHER;
     }
 }
 
-static bool pack_run(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_trace(void *state, struct vector *bytes)
 {
-    (void)state;
-    if (survey->steps != NULL) {
-        waits_pack(&survey->steps->message_waits, bytes);
+    struct call_steps *steps = state;
+
+    if (steps->streams != NULL) {
+        waits_pack(&steps->streams->message_waits, bytes);
     }
     return false;
 }
 
-static void merge_run(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_trace(void *state, struct unpacker *bytes)
 {
-    (void)state;
-    if (survey->steps != NULL) {
-        waits_merge(&survey->steps->message_waits, bytes);
+    struct call_steps *steps = state;
+
+    if (steps->streams != NULL) {
+        waits_merge(&steps->streams->message_waits, bytes);
     }
 }
 
 const struct analysis call_steps_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
-    .run = {pack_run, merge_run, NULL},
+    .trace = {pack_trace, merge_trace},
 };

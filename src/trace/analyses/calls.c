@@ -1,7 +1,6 @@
 /* MPI calls, user functions and OpenMP tasks: a rank's `calls`, /calls, and mpi_ns. */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
-#include "trace/records/events.h"
 
 /* A tracer that sets a new function without closing the last would otherwise grow the stack for
  * ever. Past this depth, a new call ends the innermost one.
@@ -30,8 +29,13 @@ struct call_total {
 };
 
 struct calls {
+    const struct windows *windows;
+    const struct labels *labels;
+    const struct meanings *meanings;
+    struct analysis_output output;
+
     struct map of_thread;
-    struct map of_run;
+    struct map of_trace;
     struct vector stacks[NESTED_KINDS];     /* of struct event: those that opened */
     struct event mpi_calls[MPI_KIND_COUNT]; /* the latest of each kind */
     uint64_t mpi_time;
@@ -39,13 +43,16 @@ struct calls {
     struct table rows;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct calls *calls = allocate(1, sizeof *calls);
 
-    (void)survey;
+    calls->windows = setup->windows;
+    calls->labels = &setup->trace->labels;
+    calls->meanings = &setup->trace->meanings;
+    calls->output = setup->output;
     calls->of_thread = MAP_OF(struct call_total, struct call_key);
-    calls->of_run = calls->of_thread;
+    calls->of_trace = calls->of_thread;
     calls->stacks[USER_FUNCTIONS] = VECTOR_OF(struct event);
     calls->stacks[TASKS] = VECTOR_OF(struct event);
     calls->rows = table_make(&thread_calls_table);
@@ -57,7 +64,7 @@ static void destroy(void *state)
     struct calls *calls = state;
 
     map_free(&calls->of_thread);
-    map_free(&calls->of_run);
+    map_free(&calls->of_trace);
     vector_free(&calls->stacks[USER_FUNCTIONS]);
     vector_free(&calls->stacks[TASKS]);
     table_free(&calls->rows);
@@ -74,39 +81,35 @@ static inline void add_total(struct map *totals, const struct call_total *more)
     total->time = saturating_add(total->time, more->time);
 }
 
-static inline void add_call(struct calls *calls, const struct survey *survey,
-                            const struct event *opened, uint64_t end)
+static inline void add_call(struct calls *calls, const struct event *opened, uint64_t end)
 {
-    uint64_t time = windows_measure(survey->windows, opened->time, end);
-    struct call_key key = {event_type_of(opened->kind), opened->value};
+    uint64_t time = windows_measure(calls->windows, opened->time, end);
+    struct call_key key = {calls->meanings->types[opened->kind], opened->value};
 
-    if (time > 0 || windows_meet(survey->windows, opened->time, end)) {
+    if (time > 0 || windows_meet(calls->windows, opened->time, end)) {
         add_total(&calls->of_thread, &(struct call_total){key, 1, time, time, time});
     }
 }
 
-static inline void take_mpi(struct calls *calls, const struct survey *survey,
-                            const struct event *event)
+static inline void take_mpi(struct calls *calls, const struct event *event)
 {
     struct event *latest = &calls->mpi_calls[event->kind];
 
     if (latest->value != 0) {
-        add_call(calls, survey, latest, event->time);
+        add_call(calls, latest, event->time);
     } else {
         calls->unpaired += event->value == 0;
     }
     *latest = *event;
 }
 
-static void close_innermost(struct calls *calls, const struct survey *survey, struct vector *stack,
-                            uint64_t time)
+static void close_innermost(struct calls *calls, struct vector *stack, uint64_t time)
 {
-    add_call(calls, survey, vector_last(stack), time);
+    add_call(calls, vector_last(stack), time);
     stack->count--;
 }
 
-static void take_nested(struct calls *calls, const struct survey *survey, struct vector *stack,
-                        const struct event *event)
+static void take_nested(struct calls *calls, struct vector *stack, const struct event *event)
 {
     if (event->value == 0 && stack->count == 0) {
         calls->unpaired++;
@@ -114,29 +117,29 @@ static void take_nested(struct calls *calls, const struct survey *survey, struct
     }
     if (event->value == 0 || stack->count == DEEPEST_NESTING) {
         calls->unpaired += event->value != 0;
-        close_innermost(calls, survey, stack, event->time);
+        close_innermost(calls, stack, event->time);
     }
     if (event->value != 0) {
         vector_append(stack, event, 1);
     }
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct calls *calls = state;
     const struct event *events = slice->lanes[LANE_EVENTS].records;
 
     for (size_t i = 0; i < slice->call_count; i++) {
         calls->mpi_time +=
-            windows_measure(survey->windows, slice->calls[i].start, slice->calls[i].end);
+            windows_measure(calls->windows, slice->calls[i].start, slice->calls[i].end);
     }
     for (size_t i = 0; i < slice->lanes[LANE_EVENTS].count; i++) {
         if (events[i].kind < MPI_KIND_COUNT) {
-            take_mpi(calls, survey, &events[i]);
+            take_mpi(calls, &events[i]);
         } else if (events[i].kind == KIND_USER_FUNCTION) {
-            take_nested(calls, survey, &calls->stacks[USER_FUNCTIONS], &events[i]);
+            take_nested(calls, &calls->stacks[USER_FUNCTIONS], &events[i]);
         } else if (events[i].kind == KIND_TASK || events[i].kind == KIND_NEW_TASK) {
-            take_nested(calls, survey, &calls->stacks[TASKS], &events[i]);
+            take_nested(calls, &calls->stacks[TASKS], &events[i]);
         }
     }
 }
@@ -149,14 +152,15 @@ static int compare_keys(const void *left, const void *right)
     return a->type != b->type ? THREE_WAY(a->type, b->type) : THREE_WAY(a->value, b->value);
 }
 
-static struct call_row row_of(const struct call_total *total, struct survey *survey)
+static struct call_row row_of(const struct calls *calls, const struct call_total *total)
 {
     uint32_t type = (uint32_t)total->key.type;
-    const char *nested_kind = type == EVENT_USER_FUNCTION ? "user_function" : "task";
+    enum event_kind kind = meanings_kind(calls->meanings, type);
+    const char *nested_kind = kind == KIND_USER_FUNCTION ? "user_function" : "task";
 
     return (struct call_row){
-        .kind = event_is_mpi_call(type) ? "mpi" : nested_kind,
-        .name = labels_value(survey->labels, type, total->key.value),
+        .kind = kind < MPI_KIND_COUNT ? "mpi" : nested_kind,
+        .name = labels_value(calls->labels, type, total->key.value),
         .type = type,
         .value = total->key.value,
         .count = (int64_t)total->count,
@@ -167,84 +171,84 @@ static struct call_row row_of(const struct call_total *total, struct survey *sur
     };
 }
 
-static void close_all(struct calls *calls, const struct survey *survey)
+static void close_all(struct calls *calls)
 {
     for (uint32_t kind = 0; kind < MPI_KIND_COUNT; kind++) {
         if (calls->mpi_calls[kind].value != 0) {
             calls->unpaired++;
-            take_mpi(calls, survey, &(struct event){survey->windows->duration, 0, kind});
+            take_mpi(calls, &(struct event){calls->windows->duration, 0, kind});
         }
     }
     for (size_t kind = 0; kind < NESTED_KINDS; kind++) {
         calls->unpaired += calls->stacks[kind].count;
         while (calls->stacks[kind].count > 0) {
-            close_innermost(calls, survey, &calls->stacks[kind], survey->windows->duration);
+            close_innermost(calls, &calls->stacks[kind], calls->windows->duration);
         }
     }
 }
 
-static void end_thread(void *state, struct survey *survey)
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct calls *calls = state;
 
-    close_all(calls, survey);
+    close_all(calls);
     map_sort(&calls->of_thread, compare_keys);
     for (size_t i = 0; i < calls->of_thread.entries.count; i++) {
         const struct call_total *total = vector_at(&calls->of_thread.entries, i);
-        struct call_row call = row_of(total, survey);
-        struct thread_call_row row = {survey->row.thread, call.kind,  call.name,     call.type,
-                                      call.value,         call.count, call.total_ns, call.min_ns,
-                                      call.mean_ns,       call.max_ns};
+        struct call_row call = row_of(calls, total);
+        struct thread_call_row row = {summary->row.thread, call.kind,  call.name,     call.type,
+                                      call.value,          call.count, call.total_ns, call.min_ns,
+                                      call.mean_ns,        call.max_ns};
         vector_append(&calls->rows.rows, &row, 1);
-        if (survey->is_in_application) {
-            add_total(&calls->of_run, total);
+        if (place->is_in_application) {
+            add_total(&calls->of_trace, total);
         }
     }
-    survey->row.mpi_ns = table_sum(calls->mpi_time);
-    survey_warn(
-        survey, "unpaired_call",
+    summary->row.mpi_ns = table_sum(calls->mpi_time);
+    output_warn(
+        calls->output, place, "unpaired_call",
         "a call without a start is ignored, and one without an end lasts until the trace ends",
         calls->unpaired, UINT64_MAX);
-    survey_post_if_full(survey, &calls->rows);
+    output_post_if_full(calls->output, &calls->rows, place);
 
     map_free(&calls->of_thread);
     calls->mpi_time = 0;
     calls->unpaired = 0;
 }
 
-static void leave_rank(void *state, struct survey *survey)
+static void leave_rank(void *state, const struct place *place)
 {
-    survey_post(survey, &((struct calls *)state)->rows);
+    struct calls *calls = state;
+
+    output_post(calls->output, &calls->rows, place);
 }
 
-static bool pack_run(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_trace(void *state, struct vector *bytes)
 {
-    (void)survey;
-    pack_items(bytes, &((struct calls *)state)->of_run.entries);
+    pack_items(bytes, &((struct calls *)state)->of_trace.entries);
     return false;
 }
 
-static void merge_run(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_trace(void *state, struct unpacker *bytes)
 {
-    (void)survey;
     while (unpacker_has_more(bytes)) {
         struct call_total total;
         unpack_bytes(bytes, &total, sizeof total);
-        add_total(&((struct calls *)state)->of_run, &total);
+        add_total(&((struct calls *)state)->of_trace, &total);
     }
 }
 
-static void finish_run(void *state, struct survey *survey)
+static void finish_trace(void *state)
 {
     struct calls *calls = state;
     struct table table = table_make(&calls_table);
 
-    map_sort(&calls->of_run, compare_keys);
-    for (size_t i = 0; i < calls->of_run.entries.count; i++) {
-        struct call_row row = row_of(vector_at(&calls->of_run.entries, i), survey);
+    map_sort(&calls->of_trace, compare_keys);
+    for (size_t i = 0; i < calls->of_trace.entries.count; i++) {
+        struct call_row row = row_of(calls, vector_at(&calls->of_trace.entries, i));
         vector_append(&table.rows, &row, 1);
     }
-    survey_post(survey, &table);
+    output_post(calls->output, &table, NULL);
     table_free(&table);
 }
 
@@ -254,5 +258,6 @@ const struct analysis calls_analysis = {
     .visit = visit,
     .end_thread = end_thread,
     .leave_rank = leave_rank,
-    .run = {pack_run, merge_run, finish_run},
+    .trace = {pack_trace, merge_trace},
+    .finish_trace = finish_trace,
 };

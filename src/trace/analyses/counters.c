@@ -8,15 +8,22 @@
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
 #include "trace/records/counter_sets.h"
-#include "trace/records/events.h"
 
-enum {
-    FUNCTION_COUNTERS = 2, /* instructions and cycles, which are also summed for each function */
-    NO_FUNCTION = -1,
+/* These are also summed for each function. */
+enum function_counter {
+    INSTRUCTIONS,
+    CYCLES,
+    FUNCTION_COUNTERS,
 };
 
-static const uint32_t function_counter_types[FUNCTION_COUNTERS] = {EVENT_INSTRUCTIONS,
-                                                                   EVENT_CYCLES};
+enum {
+    NO_FUNCTION = -1
+};
+
+/* What a thread counted in the regions of one function. */
+struct function_counts {
+    uint64_t counts[FUNCTION_COUNTERS];
+};
 
 struct counter {
     uint64_t type;
@@ -55,6 +62,14 @@ struct current_region {
 };
 
 struct counters {
+    const struct windows *windows;
+    const struct labels *labels;
+    const struct vector *counter_sets;
+    struct region_list *region_list;
+    struct analysis_output output;
+
+    uint32_t function_types[FUNCTION_COUNTERS];
+    struct vector functions; /* of struct function_counts, in the order of the region list */
     struct map by_type;
     struct streak streak;
     struct unread_bursts unread[FUNCTION_COUNTERS];
@@ -66,11 +81,18 @@ struct counters {
     struct table rows;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct counters *counters = allocate(1, sizeof *counters);
 
-    (void)survey;
+    counters->windows = setup->windows;
+    counters->labels = &setup->trace->labels;
+    counters->counter_sets = &setup->trace->counter_sets;
+    counters->region_list = setup->regions;
+    counters->output = setup->output;
+    counters->function_types[INSTRUCTIONS] = setup->trace->meanings.instructions;
+    counters->function_types[CYCLES] = setup->trace->meanings.cycles;
+    counters->functions = VECTOR_OF(struct function_counts);
     counters->by_type = MAP_OF(struct counter, uint64_t);
     for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
         counters->unread[which].by_function = MAP_OF(struct unread_count, uint64_t);
@@ -98,8 +120,18 @@ static void destroy(void *state)
     struct counters *counters = state;
 
     forget_thread(counters);
+    vector_free(&counters->functions);
     table_free(&counters->rows);
     free(counters);
+}
+
+static void begin_thread(void *state, const struct place *place)
+{
+    struct counters *counters = state;
+
+    (void)place;
+    counters->functions.count = 0;
+    vector_resize(&counters->functions, counters->region_list->functions.entries.count);
 }
 
 static inline void add_weighted(uint64_t *sum, uint64_t value, uint64_t weight)
@@ -111,12 +143,13 @@ static inline void add_weighted(uint64_t *sum, uint64_t value, uint64_t weight)
 }
 
 /* The function of the region in which a piece that ends at `time` lies. Times must not fall. */
-static inline int64_t function_at(struct counters *counters, struct survey *survey, uint64_t time)
+static inline int64_t function_at(struct counters *counters, uint64_t time)
 {
     while (counters->region.after_end <= time) {
         counters->region = (struct current_region){UINT64_MAX, UINT64_MAX, NO_FUNCTION};
-        if (counters->next_region < survey->regions->count) {
-            const struct region *next = region_list_at(survey->regions, counters->next_region++);
+        if (counters->next_region < counters->region_list->count) {
+            const struct region *next =
+                region_list_at(counters->region_list, counters->next_region++);
             counters->region = (struct current_region){next->start, next->end + 1, next->function};
         }
     }
@@ -135,40 +168,39 @@ static inline void await_reading(struct unread_bursts *unread, uint64_t function
     unread->latest_count++;
 }
 
-static inline void end_burst(struct counters *counters, struct survey *survey)
+static inline void end_burst(struct counters *counters)
 {
-    int64_t function = function_at(counters, survey, counters->burst.end);
+    int64_t function = function_at(counters, counters->burst.end);
 
     counters->is_in_burst = false;
-    counters->bursts_ended += windows_hold_end(survey->windows, counters->burst.end);
+    counters->bursts_ended += windows_hold_end(counters->windows, counters->burst.end);
     for (size_t which = 0; function != NO_FUNCTION && which < FUNCTION_COUNTERS; which++) {
         await_reading(&counters->unread[which], (uint64_t)function);
     }
 }
 
 /* Running states that overlap are one burst. */
-static inline void begin_burst(struct counters *counters, struct survey *survey,
-                               struct interval burst)
+static inline void begin_burst(struct counters *counters, struct interval burst)
 {
     if (counters->is_in_burst && burst.start < counters->burst.end) {
         counters->burst.end = larger(counters->burst.end, burst.end);
         return;
     }
     if (counters->is_in_burst) {
-        end_burst(counters, survey);
+        end_burst(counters);
     }
     counters->burst = burst;
     counters->is_in_burst = true;
 }
 
-static inline int64_t function_of_open_burst(struct counters *counters, struct survey *survey,
-                                             uint64_t time)
+static inline int64_t function_of_open_burst(struct counters *counters, uint64_t time)
 {
-    return counters->is_in_burst ? function_at(counters, survey, time) : NO_FUNCTION;
+    return counters->is_in_burst ? function_at(counters, time) : NO_FUNCTION;
 }
 
-static void credit_earlier_functions(struct unread_bursts *unread, struct function_work *functions,
-                                     size_t which, uint64_t value)
+static void credit_earlier_functions(struct unread_bursts *unread,
+                                     struct function_counts *functions, size_t which,
+                                     uint64_t value)
 {
     for (size_t i = 0; i < unread->by_function.entries.count; i++) {
         const struct unread_count *earlier = vector_at(&unread->by_function.entries, i);
@@ -177,10 +209,10 @@ static void credit_earlier_functions(struct unread_bursts *unread, struct functi
     map_free(&unread->by_function);
 }
 
-static inline void credit_functions(struct counters *counters, struct survey *survey, size_t which,
-                                    int64_t inside, uint64_t value)
+static inline void credit_functions(struct counters *counters, size_t which, int64_t inside,
+                                    uint64_t value)
 {
-    struct function_work *functions = survey->functions.items;
+    struct function_counts *functions = counters->functions.items;
     struct unread_bursts *unread = &counters->unread[which];
 
     if (inside != NO_FUNCTION) {
@@ -227,18 +259,17 @@ static void begin_streak(struct counters *counters, const struct counter_set *se
     };
     for (int slot = 0; slot < READING_SLOTS; slot++) {
         for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
-            if (set->types.slots[slot] == function_counter_types[which]) {
+            if (set->types.slots[slot] == counters->function_types[which]) {
                 counters->streak.function_slots[which] = slot;
             }
         }
     }
 }
 
-static void take_value(struct counters *counters, struct survey *survey, uint32_t type,
-                       uint64_t time, uint64_t value)
+static void take_value(struct counters *counters, uint32_t type, uint64_t time, uint64_t value)
 {
     struct counter *counter = counter_of(counters, type);
-    bool is_held = windows_hold_end(survey->windows, time);
+    bool is_held = windows_hold_end(counters->windows, time);
 
     add_weighted(&counter->total, value, is_held);
     if (time < counter->next_time) {
@@ -250,17 +281,15 @@ static void take_value(struct counters *counters, struct survey *survey, uint32_
     counter->bursts_taken = counters->bursts_ended;
     counter->next_time = time + 1;
     for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
-        if (type == function_counter_types[which]) {
-            credit_functions(counters, survey, which,
-                             function_of_open_burst(counters, survey, time), value);
+        if (type == counters->function_types[which]) {
+            credit_functions(counters, which, function_of_open_burst(counters, time), value);
         }
     }
 }
 
-static void take_any_reading(struct counters *counters, struct survey *survey,
-                             const struct counter_reading *reading)
+static void take_any_reading(struct counters *counters, const struct counter_reading *reading)
 {
-    const struct counter_set *set = counter_sets_find(survey->counter_sets, reading->set);
+    const struct counter_set *set = counter_sets_find(counters->counter_sets, reading->set);
 
     end_streak(counters);
     for (size_t slot = 0; set != NULL && slot < set->slot_count; slot++) {
@@ -269,7 +298,7 @@ static void take_any_reading(struct counters *counters, struct survey *survey,
         if (slot + 1 < set->slot_count && set->types.slots[slot + 1] == SLOT_HIGH_HALF) {
             value |= (uint64_t)reading->slots[++slot] << 32;
         }
-        take_value(counters, survey, type, reading->time, value);
+        take_value(counters, type, reading->time, value);
     }
     if (set != NULL && set->is_plain) {
         begin_streak(counters, set, reading->time);
@@ -277,8 +306,7 @@ static void take_any_reading(struct counters *counters, struct survey *survey,
 }
 
 /* The same as take_any_reading(), for nearly all readings. Returns false for the others. */
-static inline bool extend_streak(struct counters *counters, struct survey *survey,
-                                 const struct counter_reading *reading)
+static inline bool extend_streak(struct counters *counters, const struct counter_reading *reading)
 {
     struct streak *streak = &counters->streak;
     uint64_t weight = counters->bursts_ended - streak->bursts_taken + counters->is_in_burst;
@@ -289,7 +317,7 @@ static inline bool extend_streak(struct counters *counters, struct survey *surve
     }
 
     /* A streak ends with its slice, long before these sums of 32-bit values can overflow. */
-    bool is_held = windows_hold_end(survey->windows, reading->time);
+    bool is_held = windows_hold_end(counters->windows, reading->time);
     uint64_t *sums = streak->sums[is_held][counters->is_in_burst ? is_held : weight];
     uint32_t values[READING_SLOTS];
 
@@ -301,45 +329,45 @@ static inline bool extend_streak(struct counters *counters, struct survey *surve
     streak->bursts_taken = counters->bursts_ended;
     streak->next_time = reading->time + 1;
 
-    int64_t inside = function_of_open_burst(counters, survey, reading->time);
-    for (size_t which = 0; survey->regions->count > 0 && which < FUNCTION_COUNTERS; which++) {
+    int64_t inside = function_of_open_burst(counters, reading->time);
+    for (size_t which = 0; counters->region_list->count > 0 && which < FUNCTION_COUNTERS; which++) {
         int slot = streak->function_slots[which];
         if (slot >= 0) {
-            credit_functions(counters, survey, which, inside, values[slot]);
+            credit_functions(counters, which, inside, values[slot]);
         }
     }
     return true;
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct counters *counters = state;
     const struct counter_reading *readings = slice->lanes[LANE_READINGS].records;
     size_t burst = 0;
 
-    if (!survey->has_readings) {
+    if (!slice->place.has_readings) {
         return;
     }
     for (size_t i = 0; i < slice->lanes[LANE_READINGS].count; i++) {
         uint64_t time = readings[i].time;
 
         for (; burst < slice->burst_count && slice->bursts[burst].start < time; burst++) {
-            begin_burst(counters, survey, slice->bursts[burst]);
+            begin_burst(counters, slice->bursts[burst]);
         }
         if (counters->is_in_burst && counters->burst.end <= time) {
-            end_burst(counters, survey);
+            end_burst(counters);
         }
-        if (!extend_streak(counters, survey, &readings[i])) {
-            take_any_reading(counters, survey, &readings[i]);
+        if (!extend_streak(counters, &readings[i])) {
+            take_any_reading(counters, &readings[i]);
         }
     }
     for (; burst < slice->burst_count; burst++) {
-        begin_burst(counters, survey, slice->bursts[burst]);
+        begin_burst(counters, slice->bursts[burst]);
     }
     end_streak(counters);
 }
 
-static void end_thread(void *state, struct survey *survey)
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct counters *counters = state;
     uint64_t overflows = 0;
@@ -348,35 +376,43 @@ static void end_thread(void *state, struct survey *survey)
     for (size_t i = 0; i < counters->by_type.entries.count; i++) {
         const struct counter *counter = vector_at(&counters->by_type.entries, i);
         struct counter_row row = {
-            .thread = survey->row.thread,
+            .thread = summary->row.thread,
             .type = (int64_t)counter->type,
-            .name = labels_type(survey->labels, (uint32_t)counter->type),
+            .name = labels_type(counters->labels, (uint32_t)counter->type),
             .total = table_sum(counter->total),
             .useful = table_sum(counter->useful),
         };
         vector_append(&counters->rows.rows, &row, 1);
         overflows += row.total == SUM_OVERFLOWED || row.useful == SUM_OVERFLOWED;
-        if (counter->type == EVENT_INSTRUCTIONS) {
-            survey->row.useful_instructions = row.useful;
-        } else if (counter->type == EVENT_CYCLES) {
-            survey->row.useful_cycles = row.useful;
+        if (counter->type == counters->function_types[INSTRUCTIONS]) {
+            summary->row.useful_instructions = row.useful;
+        } else if (counter->type == counters->function_types[CYCLES]) {
+            summary->row.useful_cycles = row.useful;
         }
     }
-    survey_warn(survey, "counter_overflow",
+    for (size_t i = 0; i < counters->functions.count; i++) {
+        const struct function_counts *function = vector_at(&counters->functions, i);
+        summary->functions[i].useful_instructions = table_sum(function->counts[INSTRUCTIONS]);
+        summary->functions[i].useful_cycles = table_sum(function->counts[CYCLES]);
+    }
+    output_warn(counters->output, place, "counter_overflow",
                 "a counter's readings are garbage: their sum passes 2^63, and is given as -1",
                 overflows, UINT64_MAX);
-    survey_post_if_full(survey, &counters->rows);
+    output_post_if_full(counters->output, &counters->rows, place);
     forget_thread(counters);
 }
 
-static void leave_rank(void *state, struct survey *survey)
+static void leave_rank(void *state, const struct place *place)
 {
-    survey_post(survey, &((struct counters *)state)->rows);
+    struct counters *counters = state;
+
+    output_post(counters->output, &counters->rows, place);
 }
 
 const struct analysis counters_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
     .end_thread = end_thread,
     .leave_rank = leave_rank,

@@ -1,6 +1,6 @@
 #include "trace/analyses/efficiency.h"
 
-#include "trace/analyses/survey.h"
+#include "trace/analyses/totals.h"
 
 struct quantities {
     double useful;     /* the mean over threads */
@@ -47,44 +47,44 @@ static size_t add_rank(struct quantities *sums, const struct thread_row *threads
 
 static struct quantities measure(const struct efficiency_inputs *inputs)
 {
-    struct quantities run = {0};
+    struct quantities times = {0};
     double ranks = 0;
 
     for (size_t next = 0; next < inputs->thread_count;) {
-        next += add_rank(&run, inputs->threads + next, inputs->thread_count - next);
+        next += add_rank(&times, inputs->threads + next, inputs->thread_count - next);
         ranks++;
     }
-    run.useful = fraction_of(run.useful, (double)inputs->thread_count);
-    run.omp_useful = fraction_of(run.omp_useful, (double)inputs->thread_count);
-    run.serial = fraction_of(run.serial, ranks);
-    run.regions = fraction_of(run.regions, ranks);
-    run.region_useful = fraction_of(run.region_useful, ranks);
-    run.serial_idle = fraction_of(run.serial_idle, ranks);
-    run.process = run.serial + run.regions;
-    return run;
+    times.useful = fraction_of(times.useful, (double)inputs->thread_count);
+    times.omp_useful = fraction_of(times.omp_useful, (double)inputs->thread_count);
+    times.serial = fraction_of(times.serial, ranks);
+    times.regions = fraction_of(times.regions, ranks);
+    times.region_useful = fraction_of(times.region_useful, ranks);
+    times.serial_idle = fraction_of(times.serial_idle, ranks);
+    times.process = times.serial + times.regions;
+    return times;
 }
 
 /* A trace without states has no efficiency, rather than one of 0. */
-static void add_rows(struct table *table, const struct quantities *run, const char *model,
+static void add_rows(struct table *table, const struct quantities *times, const char *model,
                      const struct metric *metrics, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        bool is_known = run->active_max > 0 && !isnan(metrics[i].value);
+        bool is_known = times->active_max > 0 && !isnan(metrics[i].value);
         struct efficiency_row row = {model, metrics[i].name, is_known ? metrics[i].value : NAN};
         vector_append(&table->rows, &row, 1);
     }
 }
 
-static void add_bsc(const struct quantities *run, const struct efficiency_inputs *inputs,
+static void add_bsc(const struct quantities *times, const struct efficiency_inputs *inputs,
                     struct table *table)
 {
-    bool is_hybrid = run->regions > 0;
-    double parallel = fraction_of(run->useful, inputs->analysed_ns);
-    double balance = fraction_of(run->useful, run->useful_max);
-    double communication = fraction_of(run->useful_max, inputs->analysed_ns);
-    double mpi_parallel = fraction_of(run->process, inputs->analysed_ns);
-    double mpi_balance = fraction_of(run->process, run->process_max);
-    double mpi_communication = fraction_of(run->process_max, inputs->analysed_ns);
+    bool is_hybrid = times->regions > 0;
+    double parallel = fraction_of(times->useful, inputs->analysed_ns);
+    double balance = fraction_of(times->useful, times->useful_max);
+    double communication = fraction_of(times->useful_max, inputs->analysed_ns);
+    double mpi_parallel = fraction_of(times->process, inputs->analysed_ns);
+    double mpi_balance = fraction_of(times->process, times->process_max);
+    double mpi_communication = fraction_of(times->process_max, inputs->analysed_ns);
     double serialisation = fraction_of(inputs->ideal_compute_ns, inputs->ideal_duration_ns);
 
     struct metric overall[] = {
@@ -103,47 +103,48 @@ static void add_bsc(const struct quantities *run, const struct efficiency_inputs
         {"openmp_load_balance", fraction_of(balance, mpi_balance)},
         {"openmp_communication_efficiency", fraction_of(communication, mpi_communication)},
     };
-    add_rows(table, run, "bsc", overall, COUNT_OF(overall));
-    add_rows(table, run, "bsc", hybrid, is_hybrid ? COUNT_OF(hybrid) : 0);
+    add_rows(table, times, "bsc", overall, COUNT_OF(overall));
+    add_rows(table, times, "bsc", hybrid, is_hybrid ? COUNT_OF(hybrid) : 0);
 }
 
-static void add_pypop_models(const struct quantities *run, double ideal, struct table *table)
+static void add_pypop_models(const struct quantities *times, double ideal, struct table *table)
 {
-    double runtime = run->active_max;
-    double region_loss = run->regions - run->region_useful;
-    double busy = run->omp_useful + run->serial;
+    double runtime = times->active_max;
+    double region_loss = times->regions - times->region_useful;
+    double busy = times->omp_useful + times->serial;
 
     struct metric shared[] = {
-        {"parallel_efficiency", fraction_of(run->useful, runtime)},
-        {"process_efficiency", fraction_of(run->process, runtime)},
-        {"communication_efficiency", fraction_of(run->process_max, runtime)},
+        {"parallel_efficiency", fraction_of(times->useful, runtime)},
+        {"process_efficiency", fraction_of(times->process, runtime)},
+        {"communication_efficiency", fraction_of(times->process_max, runtime)},
         {"transfer_efficiency", fraction_of(ideal, runtime)},
     };
     struct metric additive[] = {
-        {"serialisation_efficiency", 1 - fraction_of(ideal - run->process_max, runtime)},
-        {"load_balance", 1 - fraction_of(run->process_max - run->process, runtime)},
+        {"serialisation_efficiency", 1 - fraction_of(ideal - times->process_max, runtime)},
+        {"load_balance", 1 - fraction_of(times->process_max - times->process, runtime)},
         {"thread_efficiency",
-         1 - fraction_of(run->regions - run->omp_useful + run->serial_idle, runtime)},
+         1 - fraction_of(times->regions - times->omp_useful + times->serial_idle, runtime)},
         {"openmp_region_efficiency", 1 - fraction_of(region_loss, runtime)},
-        {"serial_region_efficiency", 1 - fraction_of(run->serial_idle, runtime)},
+        {"serial_region_efficiency", 1 - fraction_of(times->serial_idle, runtime)},
     };
     struct metric multiplicative[] = {
-        {"serialisation_efficiency", fraction_of(run->process_max, ideal)},
-        {"load_balance", fraction_of(run->process, run->process_max)},
-        {"thread_efficiency", fraction_of(run->useful, run->process)},
-        {"openmp_region_efficiency", fraction_of(run->region_useful + run->serial, run->process)},
-        {"serial_region_efficiency", fraction_of(run->useful, busy)},
+        {"serialisation_efficiency", fraction_of(times->process_max, ideal)},
+        {"load_balance", fraction_of(times->process, times->process_max)},
+        {"thread_efficiency", fraction_of(times->useful, times->process)},
+        {"openmp_region_efficiency",
+         fraction_of(times->region_useful + times->serial, times->process)},
+        {"serial_region_efficiency", fraction_of(times->useful, busy)},
     };
-    add_rows(table, run, "additive", shared, COUNT_OF(shared));
-    add_rows(table, run, "additive", additive, COUNT_OF(additive));
-    add_rows(table, run, "multiplicative", shared, COUNT_OF(shared));
-    add_rows(table, run, "multiplicative", multiplicative, COUNT_OF(multiplicative));
+    add_rows(table, times, "additive", shared, COUNT_OF(shared));
+    add_rows(table, times, "additive", additive, COUNT_OF(additive));
+    add_rows(table, times, "multiplicative", shared, COUNT_OF(shared));
+    add_rows(table, times, "multiplicative", multiplicative, COUNT_OF(multiplicative));
 }
 
 void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table)
 {
-    struct quantities run = measure(inputs);
+    struct quantities times = measure(inputs);
 
-    add_bsc(&run, inputs, table);
-    add_pypop_models(&run, inputs->ideal_duration_ns, table);
+    add_bsc(&times, inputs, table);
+    add_pypop_models(&times, inputs->ideal_duration_ns, table);
 }

@@ -4,19 +4,34 @@ enum {
     FRACTION_BITS = 32
 };
 
-void function_summary_add_rank(struct map *summary, struct function_total total,
-                               const struct survey *survey)
+struct function_summary function_summary_make(const struct analysis_setup *setup)
 {
-    total.mean_whole = total.useful / survey->thread_count;
-    total.mean_parts =
-        (total.useful % survey->thread_count << FRACTION_BITS) / survey->thread_count;
-    total.ranks = (struct rank_spread){total.time, survey->rank, 1};
+    return (struct function_summary){
+        .labels = &setup->trace->labels,
+        .analysed_time = setup->windows->analysed,
+        .rank_count = analysed_rank_count(setup),
+        .output = setup->output,
+        .totals = MAP_OF(struct function_total, uint64_t),
+    };
+}
+
+void function_summary_free(struct function_summary *summary)
+{
+    map_free(&summary->totals);
+}
+
+void function_summary_add_rank(struct function_summary *summary, struct function_total total,
+                               const struct place *place)
+{
+    total.mean_whole = total.useful / place->thread_count;
+    total.mean_parts = (total.useful % place->thread_count << FRACTION_BITS) / place->thread_count;
+    total.ranks = (struct rank_spread){total.time, place->rank, 1};
     function_summary_merge(summary, &total);
 }
 
-void function_summary_merge(struct map *summary, const struct function_total *later)
+void function_summary_merge(struct function_summary *summary, const struct function_total *later)
 {
-    struct function_total *total = map_enter(summary, &later->function.value, NULL);
+    struct function_total *total = map_enter(&summary->totals, &later->function.value, NULL);
 
     if (total->function.line == 0) {
         total->function = later->function;
@@ -30,19 +45,20 @@ void function_summary_merge(struct map *summary, const struct function_total *la
     rank_spread_add(&total->ranks, later->ranks);
 }
 
-static struct function_row row_of(const struct function_total *total, struct survey *survey)
+static struct function_row row_of(const struct function_summary *summary,
+                                  const struct function_total *total)
 {
     const struct region_function *function = &total->function;
     double mean = (double)total->mean_whole + ldexp((double)total->mean_parts, -FRACTION_BITS);
-    double run = (double)survey->windows->analysed *
-                 header_application(survey->header, survey->application)->live_rank_count;
+    double all_time = (double)summary->analysed_time * summary->rank_count;
 
     return (struct function_row){
         .function = function->value,
-        .name = function->value != 0 ? labels_value(survey->labels, function->type, function->value)
-                                     : "(unknown)",
+        .name = function->value != 0
+                    ? labels_value(summary->labels, function->type, function->value)
+                    : "(unknown)",
         .location = function->line != 0
-                        ? labels_value(survey->labels, function->line_type, function->line)
+                        ? labels_value(summary->labels, function->line_type, function->line)
                         : "",
         .instances = (int64_t)total->instances,
         .ranks = (int32_t)total->ranks.count,
@@ -50,22 +66,22 @@ static struct function_row row_of(const struct function_total *total, struct sur
         .time_ns = table_sum(total->time),
         .useful_ns = table_sum(total->useful),
         .thread_balance = fraction_of(mean, (double)total->useful_max),
-        .rank_balance = rank_spread_balance(&total->ranks, total->time, survey),
+        .rank_balance = rank_spread_balance(&total->ranks, total->time, summary->rank_count),
         .efficiency = fraction_of(mean, (double)total->time),
-        .imbalance_share = fraction_of((double)total->useful_max - mean, run),
-        .lost_share = fraction_of((double)total->time - mean, run),
+        .imbalance_share = fraction_of((double)total->useful_max - mean, all_time),
+        .lost_share = fraction_of((double)total->time - mean, all_time),
     };
 }
 
-void function_summary_post(struct map *summary, struct survey *survey)
+void function_summary_post(struct function_summary *summary)
 {
     struct table table = table_make(&functions_table);
 
-    map_sort(summary, compare_leading_words);
-    for (size_t i = 0; i < summary->entries.count; i++) {
-        struct function_row row = row_of(vector_at(&summary->entries, i), survey);
+    map_sort(&summary->totals, compare_leading_words);
+    for (size_t i = 0; i < summary->totals.entries.count; i++) {
+        struct function_row row = row_of(summary, vector_at(&summary->totals.entries, i));
         vector_append(&table.rows, &row, 1);
     }
-    survey_post(survey, &table);
+    output_post(summary->output, &table, NULL);
     table_free(&table);
 }

@@ -4,7 +4,7 @@
 #ifndef SHARDPROF_TRACE_ANALYSES_FUNCTION_SUMMARY_H
 #define SHARDPROF_TRACE_ANALYSES_FUNCTION_SUMMARY_H
 
-#include "trace/analyses/survey.h"
+#include "trace/analyses/analysis.h"
 
 struct function_total {
     struct region_function function;
@@ -17,13 +17,24 @@ struct function_total {
     struct rank_spread ranks;
 };
 
-/* Adds one rank's total to a MAP_OF(struct function_total, uint64_t). Ranks must rise. */
-void function_summary_add_rank(struct map *summary, struct function_total total,
-                               const struct survey *survey);
+struct function_summary {
+    const struct labels *labels;
+    uint64_t analysed_time;
+    uint32_t rank_count;
+    struct analysis_output output;
+    struct map totals; /* of struct function_total */
+};
+
+struct function_summary function_summary_make(const struct analysis_setup *setup);
+void function_summary_free(struct function_summary *summary);
+
+/* Adds the total of the place's rank. Ranks must rise. */
+void function_summary_add_rank(struct function_summary *summary, struct function_total total,
+                               const struct place *place);
 
 /* Adds the total of later ranks. */
-void function_summary_merge(struct map *summary, const struct function_total *later);
+void function_summary_merge(struct function_summary *summary, const struct function_total *later);
 
-void function_summary_post(struct map *summary, struct survey *survey);
+void function_summary_post(struct function_summary *summary);
 
 #endif

@@ -10,12 +10,13 @@ struct thread_marks {
     bool was_switched_off;
 };
 
-struct marks marks_make(struct event_choice from, struct event_choice to, uint64_t duration)
+struct marks marks_make(const struct trace *trace, struct event_choice from, struct event_choice to)
 {
     return (struct marks){
         .from = from,
         .to = to,
-        .duration = duration,
+        .tracing_type = trace->meanings.types[KIND_TRACING],
+        .duration = trace->duration,
         .earliest_from = UINT64_MAX,
         .traced = VECTOR_OF(struct interval),
     };
@@ -60,17 +61,17 @@ void marks_take_thread(struct marks *marks, struct cursor *events)
 {
     struct thread_marks thread = {0};
 
-    for (struct record_span batch = cursor_next(events); batch.count > 0;
-         batch = cursor_next(events)) {
-        for (size_t i = 0; i < batch.count; i++) {
-            const struct whole_record *event = (const struct whole_record *)batch.records + i;
+    for (struct record_span span = cursor_next(events); span.count > 0;
+         span = cursor_next(events)) {
+        for (size_t i = 0; i < span.count; i++) {
+            const struct whole_record *event = (const struct whole_record *)span.records + i;
             if (is_chosen(&marks->from, event, &thread.from_count)) {
                 marks->earliest_from = smaller(marks->earliest_from, event->time);
             }
             if (is_chosen(&marks->to, event, &thread.to_count)) {
                 marks->after_latest_to = larger(marks->after_latest_to, event->time + 1);
             }
-            if (event->type == EVENT_TRACING) {
+            if (event->type == marks->tracing_type) {
                 take_switch(marks, &thread, event);
             }
         }

@@ -6,13 +6,14 @@
 #ifndef SHARDPROF_TRACE_ANALYSES_MARKS_H
 #define SHARDPROF_TRACE_ANALYSES_MARKS_H
 
-#include "trace/records/events.h"
+#include "trace/records/trace.h"
 #include "trace/records/windows.h"
 #include "trace/sort/cursor.h"
 
 struct marks {
     struct event_choice from;
     struct event_choice to;
+    uint32_t tracing_type;
     uint64_t duration;
 
     uint64_t earliest_from;   /* UINT64_MAX while no thread has it */
@@ -21,7 +22,8 @@ struct marks {
     struct vector traced; /* of struct interval, united */
 };
 
-struct marks marks_make(struct event_choice from, struct event_choice to, uint64_t duration);
+struct marks marks_make(const struct trace *trace, struct event_choice from,
+                        struct event_choice to);
 void marks_free(struct marks *marks);
 
 /* Takes one thread's LANE_MARKS. */

@@ -9,15 +9,19 @@ struct traffic {
 };
 
 struct messages {
+    const struct windows *windows;
+    struct analysis_output output;
+
     struct map of_rank;
     struct table rows;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct messages *messages = allocate(1, sizeof *messages);
 
-    (void)survey;
+    messages->windows = setup->windows;
+    messages->output = setup->output;
     messages->of_rank = MAP_OF(struct traffic, uint64_t);
     messages->rows = table_make(&messages_table);
     return messages;
@@ -40,27 +44,26 @@ static inline void add_traffic(struct messages *messages, struct traffic more)
     traffic->size = saturating_add(traffic->size, more.size);
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
+    struct messages *messages = state;
     const struct message_end *ends = slice->lanes[LANE_MESSAGES].records;
 
     for (size_t i = 0; i < slice->lanes[LANE_MESSAGES].count; i++) {
-        if (ends[i].role == MESSAGE_SENT && windows_hold(survey->windows, ends[i].time)) {
-            add_traffic(state, (struct traffic){ends[i].partner, 1, ends[i].size});
+        if (ends[i].role == MESSAGE_SENT && windows_hold(messages->windows, ends[i].time)) {
+            add_traffic(messages, (struct traffic){ends[i].partner, 1, ends[i].size});
         }
     }
 }
 
-static bool pack_rank(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_rank(void *state, struct vector *bytes)
 {
-    (void)survey;
     pack_items(bytes, &((struct messages *)state)->of_rank.entries);
     return false;
 }
 
-static void merge_rank(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_rank(void *state, struct unpacker *bytes)
 {
-    (void)survey;
     while (unpacker_has_more(bytes)) {
         struct traffic traffic;
         unpack_bytes(bytes, &traffic, sizeof traffic);
@@ -68,30 +71,33 @@ static void merge_rank(void *state, struct survey *survey, struct unpacker *byte
     }
 }
 
-static void finish_rank(void *state, struct survey *survey)
+static void finish_rank(void *state, const struct place *place)
 {
     struct messages *messages = state;
 
     map_sort(&messages->of_rank, compare_leading_words);
     for (size_t i = 0; i < messages->of_rank.entries.count; i++) {
         const struct traffic *traffic = vector_at(&messages->of_rank.entries, i);
-        struct message_row row = {(int32_t)survey->rank, (int32_t)traffic->receiver,
+        struct message_row row = {(int32_t)place->rank, (int32_t)traffic->receiver,
                                   (int64_t)traffic->count, table_sum(traffic->size)};
         vector_append(&messages->rows.rows, &row, 1);
     }
-    survey_post_if_full(survey, &messages->rows);
+    output_post_if_full(messages->output, &messages->rows, place);
     map_free(&messages->of_rank);
 }
 
-static void leave_run(void *state, struct survey *survey)
+static void leave_trace(void *state)
 {
-    survey_post(survey, &((struct messages *)state)->rows);
+    struct messages *messages = state;
+
+    output_post(messages->output, &messages->rows, NULL);
 }
 
 const struct analysis messages_analysis = {
     .create = create,
     .destroy = destroy,
     .visit = visit,
-    .leave_run = leave_run,
-    .rank = {pack_rank, merge_rank, finish_rank},
+    .leave_trace = leave_trace,
+    .rank = {pack_rank, merge_rank},
+    .finish_rank = finish_rank,
 };

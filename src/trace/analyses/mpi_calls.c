@@ -1,7 +1,5 @@
 #include "trace/analyses/mpi_calls.h"
 
-#include "trace/records/events.h"
-
 struct call_tracker call_tracker_make(void)
 {
     return (struct call_tracker){.calls = VECTOR_OF(struct mpi_call),
@@ -48,7 +46,7 @@ static inline struct mpi_call *open_piece(struct call_tracker *tracker, const st
         .start = span.start,
         .end = span.end,
         .value = opening->value,
-        .type = event_type_of(opening->kind),
+        .kind = opening->kind,
         .is_open = true,
         .is_resumed = is_resumed,
     };
@@ -72,7 +70,7 @@ static struct mpi_call *take_call_event(struct call_tracker *tracker, struct mpi
 
     forget_kind(tracker, event->kind);
     if (open != NULL) {
-        if (event->value == 0 && event_type_of(event->kind) != open->type) {
+        if (event->value == 0 && event->kind != open->kind) {
             return open;
         }
         open->end = event->time;
@@ -82,7 +80,7 @@ static struct mpi_call *take_call_event(struct call_tracker *tracker, struct mpi
         return UNLIKELY(tracker->depth > 0) ? resume_innermost(tracker, rest) : NULL;
     }
     if (UNLIKELY(open != NULL)) {
-        tracker->interrupted[open->type - EVENT_MPI_POINT_TO_POINT] = open->details;
+        tracker->interrupted[open->kind] = open->details;
     }
 
     struct mpi_call *call = open_piece(tracker, event, rest, false);

@@ -23,7 +23,7 @@ struct mpi_call {
     uint64_t start;
     uint64_t end;
     uint64_t value; /* which call */
-    uint32_t type;
+    enum event_kind kind;
     bool is_open;    /* then `end` is the trace's */
     bool is_resumed; /* a later piece of a call */
     struct call_details details;

@@ -3,16 +3,20 @@
 #include "trace/analyses/analysis.h"
 
 struct records {
+    uint64_t duration;
+    struct analysis_output output;
+
     struct table states;
     struct table events;
     struct table messages;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct records *records = allocate(1, sizeof *records);
 
-    (void)survey;
+    records->duration = setup->trace->duration;
+    records->output = setup->output;
     records->states = table_make(&state_records_table);
     records->events = table_make(&event_records_table);
     records->messages = table_make(&message_records_table);
@@ -46,16 +50,17 @@ static struct message_record_row message_row(int32_t thread, const struct whole_
     };
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct records *records = state;
     const struct whole_record *states = slice->lanes[LANE_WHOLE_STATES].records;
     const struct whole_record *events = slice->lanes[LANE_WHOLE_EVENTS].records;
     const struct whole_message *messages = slice->lanes[LANE_WHOLE_MESSAGES].records;
-    int32_t thread = survey->row.thread;
+    const struct place *place = &slice->place;
+    int32_t thread = (int32_t)place->thread;
 
     for (size_t i = 0; i < slice->lanes[LANE_WHOLE_STATES].count; i++) {
-        uint64_t end = smaller(states[i].value, survey->windows->duration);
+        uint64_t end = smaller(states[i].value, records->duration);
         *(struct state_record_row *)vector_extend(&records->states.rows, 1) =
             (struct state_record_row){thread, (int32_t)states[i].cpu, (int64_t)states[i].time,
                                       (int64_t)end, states[i].type};
@@ -69,18 +74,18 @@ static void visit(void *state, struct survey *survey, const struct slice *slice)
         *(struct message_record_row *)vector_extend(&records->messages.rows, 1) =
             message_row(thread, &messages[i]);
     }
-    survey_post_if_full(survey, &records->states);
-    survey_post_if_full(survey, &records->events);
-    survey_post_if_full(survey, &records->messages);
+    output_post_if_full(records->output, &records->states, place);
+    output_post_if_full(records->output, &records->events, place);
+    output_post_if_full(records->output, &records->messages, place);
 }
 
-static void leave_rank(void *state, struct survey *survey)
+static void leave_rank(void *state, const struct place *place)
 {
     struct records *records = state;
 
-    survey_post(survey, &records->states);
-    survey_post(survey, &records->events);
-    survey_post(survey, &records->messages);
+    output_post(records->output, &records->states, place);
+    output_post(records->output, &records->events, place);
+    output_post(records->output, &records->messages, place);
 }
 
 const struct analysis records_analysis = {

@@ -1,13 +1,12 @@
 #include "trace/analyses/region_list.h"
 
-#include "trace/records/events.h"
-
 enum {
     PAGE_REGIONS = 1024
 };
 
 struct builder {
     struct region_list *list;
+    const struct meanings *meanings;
     const struct windows *windows;
     uint64_t depth;
     uint64_t start;
@@ -91,27 +90,27 @@ static void take_event(struct builder *builder, const struct event *event)
     } else if (event->kind == KIND_OUTLINED || event->kind == KIND_NEW_OUTLINED) {
         if (function->value == 0) {
             function->value = event->value;
-            function->type = event_type_of(event->kind);
+            function->type = builder->meanings->types[event->kind];
         }
     } else if (function->line == 0) {
         function->line = event->value;
-        function->line_type = event_type_of(event->kind);
+        function->line_type = builder->meanings->types[event->kind];
     }
 }
 
 void region_list_build(struct region_list *list, struct cursor *events,
-                       const struct windows *windows)
+                       const struct meanings *meanings, const struct windows *windows)
 {
-    struct builder builder = {.list = list, .windows = windows};
+    struct builder builder = {.list = list, .meanings = meanings, .windows = windows};
 
     region_list_free(list);
     *list = region_list_make(list->spool);
     spool_clear(list->spool);
 
-    for (struct record_span batch = cursor_next(events); batch.count > 0;
-         batch = cursor_next(events)) {
-        for (size_t i = 0; i < batch.count; i++) {
-            take_event(&builder, (const struct event *)batch.records + i);
+    for (struct record_span span = cursor_next(events); span.count > 0;
+         span = cursor_next(events)) {
+        for (size_t i = 0; i < span.count; i++) {
+            take_event(&builder, (const struct event *)span.records + i);
         }
     }
     if (builder.depth > 0) {

@@ -54,7 +54,7 @@ void region_list_free(struct region_list *list);
 
 /* Replaces the list by the regions of a LANE_REGIONS cursor. */
 void region_list_build(struct region_list *list, struct cursor *events,
-                       const struct windows *windows);
+                       const struct meanings *meanings, const struct windows *windows);
 
 void region_list_turn_page(struct region_list *list, uint64_t index);
 

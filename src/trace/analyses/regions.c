@@ -1,4 +1,5 @@
-/* Useful time in OpenMP regions: a rank's `regions` and `functions`, and /functions. */
+/* Useful time in OpenMP regions: a rank's `regions`, that column of its `functions`, and
+ * /functions. */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
 #include "trace/analyses/function_summary.h"
@@ -15,21 +16,25 @@ struct region_share {
 };
 
 struct regions {
+    struct region_list *list;
+    struct analysis_output output;
+
     uint64_t first; /* the first region that does not end before the latest burst */
     uint64_t packed;
-    struct map summary;
+    struct vector useful; /* of uint64_t: the thread's, for each function of the list */
+    struct function_summary summary;
     struct table region_rows;
-    struct table function_rows;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct regions *regions = allocate(1, sizeof *regions);
 
-    (void)survey;
-    regions->summary = MAP_OF(struct function_total, uint64_t);
+    regions->list = setup->regions;
+    regions->output = setup->output;
+    regions->useful = VECTOR_OF(uint64_t);
+    regions->summary = function_summary_make(setup);
     regions->region_rows = table_make(&regions_table);
-    regions->function_rows = table_make(&thread_functions_table);
     return regions;
 }
 
@@ -37,10 +42,21 @@ static void destroy(void *state)
 {
     struct regions *regions = state;
 
-    map_free(&regions->summary);
+    vector_free(&regions->useful);
+    function_summary_free(&regions->summary);
     table_free(&regions->region_rows);
-    table_free(&regions->function_rows);
     free(regions);
+}
+
+static void begin_thread(void *state, const struct place *place)
+{
+    struct regions *regions = state;
+
+    (void)place;
+    regions->first = 0;
+    regions->packed = 0;
+    regions->useful.count = 0;
+    vector_resize(&regions->useful, regions->list->functions.entries.count);
 }
 
 /* Threads come in rising order, so a tie stays with the lowest. */
@@ -53,11 +69,11 @@ static inline void add_useful(struct region *region, uint32_t thread, uint64_t t
     region->useful_max = larger(region->useful_max, region->thread_useful);
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct regions *regions = state;
-    struct region_list *list = survey->regions;
-    struct function_work *functions = survey->functions.items;
+    struct region_list *list = regions->list;
+    uint64_t *useful = regions->useful.items;
     uint64_t first = regions->first;
     uint64_t count = list->count;
 
@@ -74,8 +90,8 @@ static void visit(void *state, struct survey *survey, const struct slice *slice)
             }
 
             uint64_t time = smaller(region->end, burst.end) - larger(region->start, burst.start);
-            add_useful(region, survey->thread, time);
-            functions[region->function].useful += time;
+            add_useful(region, slice->place.thread, time);
+            useful[region->function] += time;
             if (region->end >= burst.end) {
                 break;
             }
@@ -84,77 +100,51 @@ static void visit(void *state, struct survey *survey, const struct slice *slice)
     regions->first = first;
 }
 
-static int compare_function_rows(const void *left, const void *right)
-{
-    const struct thread_function_row *a = left;
-    const struct thread_function_row *b = right;
-
-    return a->thread != b->thread ? THREE_WAY(a->thread, b->thread)
-                                  : THREE_WAY(a->function, b->function);
-}
-
-static void end_thread(void *state, struct survey *survey)
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct regions *regions = state;
-    const struct region_list *list = survey->regions;
-    struct vector *rows = &regions->function_rows.rows;
-    size_t earlier_rows = rows->count;
+    const struct region_list *list = regions->list;
+    const uint64_t *by_function = regions->useful.items;
     uint64_t useful = 0;
 
-    for (size_t i = 0; i < survey->functions.count; i++) {
-        const struct function_work *work = vector_at(&survey->functions, i);
-        const struct region_function *function = vector_at(&list->functions.entries, i);
-        struct thread_function_row row = {survey->row.thread, function->value,
-                                          table_sum(work->useful), table_sum(work->counts[0]),
-                                          table_sum(work->counts[1])};
-        vector_append(rows, &row, 1);
-        useful += work->useful;
+    for (size_t i = 0; i < regions->useful.count; i++) {
+        summary->functions[i].useful_ns = table_sum(by_function[i]);
+        useful += by_function[i];
     }
-    if (rows->count > earlier_rows) {
-        qsort(vector_at(rows, earlier_rows), rows->count - earlier_rows, rows->item_size,
-              compare_function_rows);
-    }
-    survey_post_if_full(survey, &regions->function_rows);
-    survey->row.omp_useful_ns = table_sum(useful);
-    survey->row.region_ns = table_sum(list->total_length);
-    regions->first = 0;
+    summary->row.omp_useful_ns = table_sum(useful);
+    summary->row.region_ns = table_sum(list->total_length);
 
-    if (survey->thread == 0) {
-        survey_warn(survey, "unopened_region", "a region closes without opening, and is ignored",
-                    list->unopened, list->unopened_time);
-        survey_warn(survey, "unfinished_region", "a region never closes, and ends with the trace",
-                    list->ends_open, list->open_time);
+    if (place->thread == 0) {
+        output_warn(regions->output, place, "unopened_region",
+                    "a region closes without opening, and is ignored", list->unopened,
+                    list->unopened_time);
+        output_warn(regions->output, place, "unfinished_region",
+                    "a region never closes, and ends with the trace", list->ends_open,
+                    list->open_time);
     }
 }
 
-static void leave_rank(void *state, struct survey *survey)
+static bool pack_rank(void *state, struct vector *bytes)
 {
     struct regions *regions = state;
-
-    survey_post(survey, &regions->function_rows);
-    regions->packed = 0;
-}
-
-static bool pack_rank(void *state, struct survey *survey, struct vector *bytes)
-{
-    struct regions *regions = state;
-    uint64_t end = smaller(regions->packed + REGIONS_IN_A_PIECE, survey->regions->count);
+    uint64_t end = smaller(regions->packed + REGIONS_IN_A_PIECE, regions->list->count);
 
     pack_number(bytes, regions->packed);
     for (; regions->packed < end; regions->packed++) {
-        const struct region *region = region_list_at(survey->regions, regions->packed);
+        const struct region *region = region_list_at(regions->list, regions->packed);
         struct region_share share = {region->useful_sum, region->useful_max, region->max_thread};
         vector_append(bytes, &share, sizeof share);
     }
-    return end < survey->regions->count;
+    return end < regions->list->count;
 }
 
-static void merge_rank(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_rank(void *state, struct unpacker *bytes)
 {
-    (void)state;
+    struct regions *regions = state;
+
     for (uint64_t index = unpack_number(bytes);
-         unpacker_has_more(bytes) && index < survey->regions->count; index++) {
-        struct region *region = region_list_at(survey->regions, index);
+         unpacker_has_more(bytes) && index < regions->list->count; index++) {
+        struct region *region = region_list_at(regions->list, index);
         struct region_share share;
 
         unpack_bytes(bytes, &share, sizeof share);
@@ -186,10 +176,10 @@ static struct region_row row_of(const struct region *region, uint64_t number, ui
     };
 }
 
-static void finish_rank(void *state, struct survey *survey)
+static void finish_rank(void *state, const struct place *place)
 {
     struct regions *regions = state;
-    struct region_list *list = survey->regions;
+    struct region_list *list = regions->list;
     const struct region_function *functions = list->functions.entries.items;
     struct function_total *totals = allocate(list->functions.entries.count, sizeof *totals);
 
@@ -198,32 +188,30 @@ static void finish_rank(void *state, struct survey *survey)
         struct function_total *total = &totals[region->function];
 
         *(struct region_row *)vector_extend(&regions->region_rows.rows, 1) =
-            row_of(region, index, functions[region->function].value, survey->thread_count);
-        survey_post_if_full(survey, &regions->region_rows);
+            row_of(region, index, functions[region->function].value, place->thread_count);
+        output_post_if_full(regions->output, &regions->region_rows, place);
         total->instances++;
         total->time += region->end - region->start;
         total->useful += region->useful_sum;
         total->useful_max += region->useful_max;
     }
-    survey_post(survey, &regions->region_rows);
+    output_post(regions->output, &regions->region_rows, place);
 
-    for (size_t i = 0; survey->is_in_application && i < list->functions.entries.count; i++) {
+    for (size_t i = 0; place->is_in_application && i < list->functions.entries.count; i++) {
         totals[i].function = functions[i];
-        function_summary_add_rank(&regions->summary, totals[i], survey);
+        function_summary_add_rank(&regions->summary, totals[i], place);
     }
     free(totals);
 }
 
-static bool pack_run(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_trace(void *state, struct vector *bytes)
 {
-    (void)survey;
-    pack_items(bytes, &((struct regions *)state)->summary.entries);
+    pack_items(bytes, &((struct regions *)state)->summary.totals.entries);
     return false;
 }
 
-static void merge_run(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_trace(void *state, struct unpacker *bytes)
 {
-    (void)survey;
     while (unpacker_has_more(bytes)) {
         struct function_total total;
         unpack_bytes(bytes, &total, sizeof total);
@@ -231,17 +219,19 @@ static void merge_run(void *state, struct survey *survey, struct unpacker *bytes
     }
 }
 
-static void finish_run(void *state, struct survey *survey)
+static void finish_trace(void *state)
 {
-    function_summary_post(&((struct regions *)state)->summary, survey);
+    function_summary_post(&((struct regions *)state)->summary);
 }
 
 const struct analysis regions_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
     .end_thread = end_thread,
-    .leave_rank = leave_rank,
-    .rank = {pack_rank, merge_rank, finish_rank},
-    .run = {pack_run, merge_run, finish_run},
+    .rank = {pack_rank, merge_rank},
+    .finish_rank = finish_rank,
+    .trace = {pack_trace, merge_trace},
+    .finish_trace = finish_trace,
 };

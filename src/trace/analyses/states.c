@@ -1,7 +1,6 @@
 /* Time in each state: /states, and the useful, disabled and active time of /threads. */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
-#include "trace/records/events.h"
 
 enum {
     COMMON_STATES = 64 /* Extrae's are all below this, and need no map */
@@ -14,6 +13,10 @@ struct state_total {
 };
 
 struct states {
+    const struct windows *windows;
+    const struct labels *labels;
+    struct analysis_output output;
+
     struct state_total common[COMMON_STATES];
     struct map others;
     uint64_t latest_end;
@@ -21,11 +24,13 @@ struct states {
     struct table rows;
 };
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct states *states = allocate(1, sizeof *states);
 
-    (void)survey;
+    states->windows = setup->windows;
+    states->labels = &setup->trace->labels;
+    states->output = setup->output;
     states->others = MAP_OF(struct state_total, uint64_t);
     states->rows = table_make(&states_table);
     return states;
@@ -45,11 +50,11 @@ static struct state_total *total_of_rare(struct states *states, uint64_t state)
     return map_enter(&states->others, &state, NULL);
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
     struct states *states = state;
     const struct state *records = slice->lanes[LANE_STATES].records;
-    const struct windows windows = *survey->windows;
+    const struct windows windows = *states->windows;
     uint64_t latest_end = states->latest_end;
     uint64_t overlaps = 0;
 
@@ -70,15 +75,15 @@ static void visit(void *state, struct survey *survey, const struct slice *slice)
 }
 
 /* Returns the part of its time that is active. */
-static uint64_t add_row(struct states *states, struct survey *survey, uint32_t state,
+static uint64_t add_row(struct states *states, const struct place *place, uint32_t state,
                         const struct state_total *total)
 {
     if (total->count > 0) {
         struct state_row row = {
-            .rank = survey->row.rank,
-            .thread = survey->row.thread,
+            .rank = (int32_t)place->rank,
+            .thread = (int32_t)place->thread,
             .state = state,
-            .name = labels_state(survey->labels, state),
+            .name = labels_state(states->labels, state),
             .count = (int64_t)total->count,
             .total_ns = table_sum(total->time),
         };
@@ -87,26 +92,26 @@ static uint64_t add_row(struct states *states, struct survey *survey, uint32_t s
     return state == STATE_IDLE || state == STATE_TRACING_DISABLED ? 0 : total->time;
 }
 
-static void end_thread(void *state, struct survey *survey)
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct states *states = state;
     uint64_t active = 0;
 
     for (uint32_t common = 0; common < COMMON_STATES; common++) {
-        active = saturating_add(active, add_row(states, survey, common, &states->common[common]));
+        active = saturating_add(active, add_row(states, place, common, &states->common[common]));
     }
     map_sort(&states->others, compare_leading_words);
     for (size_t i = 0; i < states->others.entries.count; i++) {
         const struct state_total *total = vector_at(&states->others.entries, i);
-        active = saturating_add(active, add_row(states, survey, (uint32_t)total->state, total));
+        active = saturating_add(active, add_row(states, place, (uint32_t)total->state, total));
     }
-    survey->row.useful_ns = table_sum(states->common[STATE_RUNNING].time);
-    survey->row.disabled_ns = table_sum(states->common[STATE_TRACING_DISABLED].time);
-    survey->row.active_ns = table_sum(active);
-    survey_warn(survey, "overlapping_state",
+    summary->row.useful_ns = table_sum(states->common[STATE_RUNNING].time);
+    summary->row.disabled_ns = table_sum(states->common[STATE_TRACING_DISABLED].time);
+    summary->row.active_ns = table_sum(active);
+    output_warn(states->output, place, "overlapping_state",
                 "a state begins before the one before it ends; both count in full",
                 states->overlaps, UINT64_MAX);
-    survey_post_if_full(survey, &states->rows);
+    output_post_if_full(states->output, &states->rows, place);
 
     memset(states->common, 0, sizeof states->common);
     map_free(&states->others);
@@ -114,9 +119,11 @@ static void end_thread(void *state, struct survey *survey)
     states->overlaps = 0;
 }
 
-static void leave_run(void *state, struct survey *survey)
+static void leave_trace(void *state)
 {
-    survey_post(survey, &((struct states *)state)->rows);
+    struct states *states = state;
+
+    output_post(states->output, &states->rows, NULL);
 }
 
 const struct analysis states_analysis = {
@@ -124,5 +131,5 @@ const struct analysis states_analysis = {
     .destroy = destroy,
     .visit = visit,
     .end_thread = end_thread,
-    .leave_run = leave_run,
+    .leave_trace = leave_trace,
 };

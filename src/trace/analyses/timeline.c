@@ -9,28 +9,33 @@ enum activity {
 };
 
 struct timeline {
+    const struct windows *windows;
+    struct analysis_output output;
+
     size_t bins;
     uint64_t *edges; /* of the bins, in analysed time; one more than there are bins */
     uint64_t *sums;  /* for each activity, for each bin */
     size_t first_bins[ACTIVITY_COUNT]; /* that do not end before the latest span */
 };
 
-static uint64_t bin_start(const struct survey *survey, size_t bin)
+static uint64_t bin_start(const struct timeline *timeline, size_t bin)
 {
-    struct interval hull = survey->windows->hull;
+    struct interval hull = timeline->windows->hull;
 
-    return hull.start + share_start(hull.end - hull.start, bin, survey->bins);
+    return hull.start + share_start(hull.end - hull.start, bin, timeline->bins);
 }
 
-static void *create(const struct survey *survey)
+static void *create(const struct analysis_setup *setup)
 {
     struct timeline *timeline = allocate(1, sizeof *timeline);
 
-    timeline->bins = survey->bins;
-    timeline->edges = allocate(survey->bins + 1, sizeof *timeline->edges);
-    timeline->sums = allocate(ACTIVITY_COUNT * survey->bins, sizeof *timeline->sums);
-    for (size_t bin = 0; bin <= survey->bins; bin++) {
-        timeline->edges[bin] = windows_time_before(survey->windows, bin_start(survey, bin));
+    timeline->windows = setup->windows;
+    timeline->output = setup->output;
+    timeline->bins = setup->bins;
+    timeline->edges = allocate(timeline->bins + 1, sizeof *timeline->edges);
+    timeline->sums = allocate(ACTIVITY_COUNT * timeline->bins, sizeof *timeline->sums);
+    for (size_t bin = 0; bin <= timeline->bins; bin++) {
+        timeline->edges[bin] = windows_time_before(timeline->windows, bin_start(timeline, bin));
     }
     return timeline;
 }
@@ -66,64 +71,65 @@ static inline void add_span(struct timeline *timeline, const struct windows *win
     sums[bin] += end - start;
 }
 
-static void visit(void *state, struct survey *survey, const struct slice *slice)
+static void visit(void *state, const struct slice *slice)
 {
-    const struct windows windows = *survey->windows;
+    struct timeline *timeline = state;
+    const struct windows windows = *timeline->windows;
 
     for (size_t i = 0; i < slice->burst_count; i++) {
-        add_span(state, &windows, USEFUL, slice->bursts[i]);
+        add_span(timeline, &windows, USEFUL, slice->bursts[i]);
     }
     for (size_t i = 0; i < slice->call_count; i++) {
-        add_span(state, &windows, IN_MPI,
+        add_span(timeline, &windows, IN_MPI,
                  (struct interval){slice->calls[i].start, slice->calls[i].end});
     }
 }
 
-static void end_thread(void *state, struct survey *survey)
+static void begin_thread(void *state, const struct place *place)
 {
     struct timeline *timeline = state;
 
-    (void)survey;
+    (void)place;
     memset(timeline->first_bins, 0, sizeof timeline->first_bins);
 }
 
-static bool pack_rank(void *state, struct survey *survey, struct vector *bytes)
+static bool pack_rank(void *state, struct vector *bytes)
 {
     const struct timeline *timeline = state;
 
-    vector_append(bytes, timeline->sums, ACTIVITY_COUNT * survey->bins * sizeof *timeline->sums);
+    vector_append(bytes, timeline->sums, ACTIVITY_COUNT * timeline->bins * sizeof *timeline->sums);
     return false;
 }
 
-static void merge_rank(void *state, struct survey *survey, struct unpacker *bytes)
+static void merge_rank(void *state, struct unpacker *bytes)
 {
     struct timeline *timeline = state;
 
-    for (size_t i = 0; i < ACTIVITY_COUNT * survey->bins; i++) {
+    for (size_t i = 0; i < ACTIVITY_COUNT * timeline->bins; i++) {
         timeline->sums[i] += unpack_number(bytes);
     }
 }
 
-static void finish_rank(void *state, struct survey *survey)
+static void finish_rank(void *state, const struct place *place)
 {
     struct timeline *timeline = state;
     struct table table = table_make(&timeline_table);
 
     for (size_t bin = 0; bin < timeline->bins; bin++) {
-        uint64_t all = (timeline->edges[bin + 1] - timeline->edges[bin]) * survey->thread_count;
+        uint64_t all = (timeline->edges[bin + 1] - timeline->edges[bin]) * place->thread_count;
         uint64_t useful = timeline->sums[USEFUL * timeline->bins + bin];
         uint64_t in_mpi = timeline->sums[IN_MPI * timeline->bins + bin];
         struct timeline_row row = {
             .bin = (int64_t)bin,
-            .start_ns = (int64_t)bin_start(survey, bin),
-            .end_ns = (int64_t)bin_start(survey, bin + 1),
+            .start_ns = (int64_t)bin_start(timeline, bin),
+            .end_ns = (int64_t)bin_start(timeline, bin + 1),
             .useful_ns = table_sum(useful),
             .mpi_ns = table_sum(in_mpi),
             .other_ns = table_sum(all - smaller(all, useful + in_mpi)),
         };
         vector_append(&table.rows, &row, 1);
     }
-    survey_post(survey, &table);
+    output_post(timeline->output, &table, place);
     table_free(&table);
     memset(timeline->sums, 0, ACTIVITY_COUNT * timeline->bins * sizeof *timeline->sums);
 }
@@ -131,7 +137,8 @@ static void finish_rank(void *state, struct survey *survey)
 const struct analysis timeline_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
-    .end_thread = end_thread,
-    .rank = {pack_rank, merge_rank, finish_rank},
+    .rank = {pack_rank, merge_rank},
+    .finish_rank = finish_rank,
 };

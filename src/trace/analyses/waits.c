@@ -1,6 +1,7 @@
 #include "trace/analyses/waits.h"
 
-#include "trace/analyses/survey.h"
+#include "base/integers.h"
+#include "trace/analyses/totals.h"
 
 /* Any rank may be the last in some collective, and the table must not grow as ranks squared. */
 enum {
@@ -149,7 +150,7 @@ static void post_late_ranks(struct waits *waits, struct outbox *outbox)
     table_free(&table);
 }
 
-void waits_post(struct waits *waits, struct labels *labels, struct outbox *outbox)
+void waits_post(struct waits *waits, const struct labels *labels, struct outbox *outbox)
 {
     struct table table = table_make(&waits_table);
     const struct wait *sorted = waits->by_partner.entries.items;

@@ -31,6 +31,6 @@ void waits_add(struct waits *waits, struct waiting_call call, uint32_t late_rank
 void waits_pack(const struct waits *waits, struct vector *bytes);
 void waits_merge(struct waits *waits, struct unpacker *bytes);
 
-void waits_post(struct waits *waits, struct labels *labels, struct outbox *outbox);
+void waits_post(struct waits *waits, const struct labels *labels, struct outbox *outbox);
 
 #endif

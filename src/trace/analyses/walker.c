@@ -1,8 +1,7 @@
 #include "trace/analyses/walker.h"
 
-#include "trace/records/events.h"
+#include <stdlib.h>
 
-/* Counters come before regions, which post what both found for each function. */
 static const struct analysis *const analyses[] = {
     &states_analysis,   &counters_analysis, &regions_analysis,
     &calls_analysis,    &bursts_analysis,   &messages_analysis,
@@ -16,14 +15,21 @@ struct thread_reader {
     struct call_tracker tracker;
 };
 
-struct walker walker_make(struct survey *survey, struct shard *shard)
+struct walker walker_make(const struct analysis_setup *setup, struct shard *shard,
+                          size_t buffer_budget)
 {
-    struct walker walker = {survey, shard, VECTOR_OF(struct running_analysis),
-                            VECTOR_OF(struct thread_row), VECTOR_OF(struct interval)};
+    struct walker walker = {
+        .setup = setup,
+        .shard = shard,
+        .buffer_budget = buffer_budget,
+        .analyses = VECTOR_OF(struct running_analysis),
+        .thread_rows = VECTOR_OF(struct thread_row),
+        .function_rows = table_make(&thread_functions_table),
+        .bursts = VECTOR_OF(struct interval),
+    };
 
-    survey->functions = VECTOR_OF(struct function_work);
     for (size_t i = 0; i < COUNT_OF(analyses); i++) {
-        struct running_analysis running = {analyses[i], analyses[i]->create(survey)};
+        struct running_analysis running = {analyses[i], analyses[i]->create(setup)};
         vector_append(&walker.analyses, &running, 1);
     }
     shard_rewind(shard);
@@ -43,10 +49,10 @@ void walker_free(struct walker *walker)
     vector_free(&walker->analyses);
     vector_free(&walker->thread_rows);
     vector_free(&walker->bursts);
-    vector_free(&walker->survey->functions);
+    table_free(&walker->function_rows);
 }
 
-/* The lane whose waiting batch ends first gives all of it, and the others what comes before. */
+/* The lane whose waiting span ends first gives all of it, and the others what comes before. */
 static void cut_slice(struct thread_reader *reader, struct slice *slice)
 {
     enum lane shortest = VISITED_LANE_COUNT;
@@ -81,7 +87,7 @@ static void find_bursts(struct walker *walker, struct slice *slice)
 {
     const struct state *states = slice->lanes[LANE_STATES].records;
     size_t state_count = slice->lanes[LANE_STATES].count;
-    uint64_t duration = walker->survey->windows->duration;
+    uint64_t duration = walker->setup->windows->duration;
     size_t count = 0;
 
     vector_reserve(&walker->bursts, state_count);
@@ -100,7 +106,7 @@ static void find_calls(const struct walker *walker, struct call_tracker *tracker
                        struct slice *slice)
 {
     call_tracker_take(tracker, slice->lanes[LANE_EVENTS].records, slice->lanes[LANE_EVENTS].count,
-                      walker->survey->windows->duration);
+                      walker->setup->windows->duration);
     slice->tracker = tracker;
     slice->calls = tracker->calls.items;
     slice->call_count = tracker->calls.count;
@@ -115,14 +121,15 @@ static void visit_slices(struct walker *walker)
     struct slice slice = {0};
 
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
-        reader.cursors[lane] = cursor_open(walker->shard, lane, walker->survey->buffer_budget);
+        reader.cursors[lane] = cursor_open(walker->shard, lane, walker->buffer_budget);
     }
     while (!slice.is_last) {
         cut_slice(&reader, &slice);
+        slice.place = walker->place;
         find_bursts(walker, &slice);
         find_calls(walker, &reader.tracker, &slice);
         for (size_t i = 0; i < COUNT_OF(analyses); i++) {
-            analyses[i]->visit(running_at(walker, i)->state, walker->survey, &slice);
+            analyses[i]->visit(running_at(walker, i)->state, &slice);
         }
     }
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
@@ -131,62 +138,104 @@ static void visit_slices(struct walker *walker)
     call_tracker_free(&reader.tracker);
 }
 
-static void visit_thread(struct walker *walker)
+static int compare_function_rows(const void *left, const void *right)
 {
-    struct survey *survey = walker->survey;
-    uint32_t application = header_rank(survey->header, survey->rank)->application;
+    const struct thread_function_row *a = left;
+    const struct thread_function_row *b = right;
 
-    survey->has_readings = walker->shard->segments[LANE_READINGS].count > 0;
-    survey->row = (struct thread_row){
-        .rank = (int32_t)survey->rank,
-        .thread = (int32_t)survey->thread,
-        .application = (int32_t)application,
-        .task =
-            (int32_t)(survey->rank - header_application(survey->header, application)->first_rank),
+    return THREE_WAY(a->function, b->function);
+}
+
+/* Adds the thread's rows of `functions`, which only its summary fills in. */
+static struct thread_summary begin_summary(struct walker *walker)
+{
+    const struct trace_header *header = &walker->setup->trace->header;
+    const struct vector *functions = &walker->setup->regions->functions.entries;
+    const struct place *place = &walker->place;
+    uint32_t application = header_rank(header, place->rank)->application;
+    struct thread_summary summary = {
+        .row.rank = (int32_t)place->rank,
+        .row.thread = (int32_t)place->thread,
+        .row.application = (int32_t)application,
+        .row.task = (int32_t)(place->rank - header_application(header, application)->first_rank),
+        .functions = vector_extend(&walker->function_rows.rows, functions->count),
     };
-    survey->functions.count = 0;
-    vector_resize(&survey->functions, survey->regions->functions.entries.count);
 
-    visit_slices(walker);
+    for (size_t i = 0; i < functions->count; i++) {
+        const struct region_function *function = vector_at(functions, i);
+        summary.functions[i] =
+            (struct thread_function_row){.thread = summary.row.thread, .function = function->value};
+    }
+    return summary;
+}
+
+static void summarise_thread(struct walker *walker)
+{
+    struct thread_summary summary = begin_summary(walker);
+
     for (size_t i = 0; i < COUNT_OF(analyses); i++) {
         if (analyses[i]->end_thread != NULL) {
-            analyses[i]->end_thread(running_at(walker, i)->state, survey);
+            analyses[i]->end_thread(running_at(walker, i)->state, &walker->place, &summary);
         }
     }
-    vector_append(&walker->thread_rows, &survey->row, 1);
+    vector_append(&walker->thread_rows, &summary.row, 1);
+    qsort(summary.functions, walker->setup->regions->functions.entries.count,
+          sizeof *summary.functions, compare_function_rows);
+    output_post_if_full(walker->setup->output, &walker->function_rows, &walker->place);
+}
+
+static void visit_thread(struct walker *walker)
+{
+    for (size_t i = 0; i < COUNT_OF(analyses); i++) {
+        if (analyses[i]->begin_thread != NULL) {
+            analyses[i]->begin_thread(running_at(walker, i)->state, &walker->place);
+        }
+    }
+    visit_slices(walker);
+    summarise_thread(walker);
+}
+
+static void find_regions(struct walker *walker)
+{
+    const struct analysis_setup *setup = walker->setup;
+    struct cursor events = cursor_open(walker->shard, LANE_REGIONS, walker->buffer_budget);
+
+    region_list_build(setup->regions, &events, &setup->trace->meanings, setup->windows);
+    cursor_close(&events);
 }
 
 void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uint32_t end)
 {
-    struct survey *survey = walker->survey;
-    const struct rank *declared = header_rank(survey->header, rank);
-
-    survey->rank = rank;
-    survey->thread_count = declared->thread_count;
-    survey->is_in_application = declared->application == survey->application;
+    const struct rank *declared = header_rank(&walker->setup->trace->header, rank);
 
     for (uint32_t thread = first; thread < end; thread++) {
-        survey->thread = thread - declared->first_thread;
         shard_select(walker->shard, thread);
         if (thread == first) {
-            struct cursor events = cursor_open(walker->shard, LANE_REGIONS, survey->buffer_budget);
-            region_list_build(survey->regions, &events, survey->windows);
-            cursor_close(&events);
+            find_regions(walker);
         }
+        walker->place = (struct place){
+            .rank = rank,
+            .thread = thread - declared->first_thread,
+            .thread_count = declared->thread_count,
+            .is_in_application = declared->application == walker->setup->application,
+            .has_readings = walker->shard->segments[LANE_READINGS].count > 0,
+        };
         visit_thread(walker);
     }
+
+    output_post(walker->setup->output, &walker->function_rows, &walker->place);
     for (size_t i = 0; i < COUNT_OF(analyses); i++) {
         if (analyses[i]->leave_rank != NULL) {
-            analyses[i]->leave_rank(running_at(walker, i)->state, survey);
+            analyses[i]->leave_rank(running_at(walker, i)->state, &walker->place);
         }
     }
 }
 
-void walker_leave_run(struct walker *walker)
+void walker_leave_trace(struct walker *walker)
 {
     for (size_t i = 0; i < COUNT_OF(analyses); i++) {
-        if (analyses[i]->leave_run != NULL) {
-            analyses[i]->leave_run(running_at(walker, i)->state, walker->survey);
+        if (analyses[i]->leave_trace != NULL) {
+            analyses[i]->leave_trace(running_at(walker, i)->state);
         }
     }
 }

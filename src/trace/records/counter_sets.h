@@ -2,7 +2,7 @@
  *
  * A trace repeats a few sets of counters millions of times, so a reading names its set and holds
  * only the values, 32 bits each. A larger value takes a second slot. Each worker numbers the sets
- * that it meets so that no two workers use one number, and they pool them after parsing.
+ * that it meets so that no two workers use one number, and they pool them after reading.
  */
 #ifndef SHARDPROF_TRACE_RECORDS_COUNTER_SETS_H
 #define SHARDPROF_TRACE_RECORDS_COUNTER_SETS_H

@@ -1,13 +1,13 @@
-/* The first line of a .prv: the trace's length, its time unit, and its processes and threads.
+/* What a trace declares ahead of its records: its length, and its processes and threads.
  *
  * Ranks are numbered through all applications. A thread's index counts through all ranks.
  */
 #ifndef SHARDPROF_TRACE_RECORDS_HEADER_H
 #define SHARDPROF_TRACE_RECORDS_HEADER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-#include "base/error.h"
 #include "base/vector.h"
 
 enum {
@@ -29,9 +29,9 @@ struct rank {
 
 struct trace_header {
     char date[64];
-    const char *unit_name;
+    const char *unit_name; /* of the input's own times; those of the records are nanoseconds */
     uint64_t unit_ns;
-    bool has_unknown_unit; /* taken as microseconds, as Paraver takes it */
+    bool has_unknown_unit; /* then the unit is a guess */
     uint64_t end_ns;       /* as declared: records may go past it */
     uint64_t node_count;
     uint64_t cpu_count;
@@ -41,9 +41,14 @@ struct trace_header {
     uint32_t widest_rank; /* the most threads of one rank */
 };
 
-/* `line` has no line end. The error names no file. Free the header whatever this returns. */
-MUST_CHECK bool header_parse(struct trace_header *header, const char *line, struct error *error);
+struct trace_header header_make(void);
 void header_free(struct trace_header *header);
+
+/* An application is the ranks added since the one before it ended. The caller keeps to
+ * MOST_THREADS.
+ */
+void header_add_rank(struct trace_header *header, uint32_t thread_count, uint32_t node);
+void header_end_application(struct trace_header *header);
 
 static inline const struct rank *header_rank(const struct trace_header *header, uint32_t rank)
 {

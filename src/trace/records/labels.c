@@ -1,18 +1,16 @@
 #include "trace/records/labels.h"
 
-#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
 
-#include "base/string_set.h"
-#include "base/text.h"
-#include "base/units.h"
+#include "base/memory.h"
 
 /* All types of a block share its values, so these are kept once, under the block's number. */
 enum label_kind {
     LABEL_STATE,
     LABEL_TYPE,
     LABEL_VALUE,
-    LABEL_LINK,   /* of a type and one of its blocks, to the block before */
-    LABEL_NUMBER, /* made up for something that has no label */
+    LABEL_LINK, /* of a type and one of its blocks, to the block before */
 };
 
 struct label_key {
@@ -32,48 +30,20 @@ struct synonym {
     uint64_t first;
 };
 
-enum section {
-    SECTION_NONE, /* before the first heading */
-    SECTION_OTHER,
-    SECTION_STATES,
-    SECTION_TYPES,
-    SECTION_VALUES,
-};
-
-struct reader {
-    struct labels *labels;
-    enum section section;
-    uint32_t block;
-    struct vector block_types;
-};
-
-/* Extrae shortens a long function name, and adds the whole one: "x_so..fn.0 [x_solve.fn.0]". */
-static char *whole_name(char *label)
+struct labels labels_make(void)
 {
-    const char *dots = strstr(label, "..");
-    char *bracket = dots != NULL ? strstr(dots, " [") : NULL;
-    size_t kept = dots != NULL ? (size_t)(dots - label) : 0;
-
-    if (bracket == NULL || !text_ends_with(bracket, "]") ||
-        strncmp(label, bracket + 2, kept) != 0) {
-        return label;
-    }
-    bracket[strlen(bracket) - 1] = '\0';
-    return bracket + 2;
+    return (struct labels){
+        .entries = MAP_OF(struct label, struct label_key),
+        .numbers = allocate(1, sizeof(struct string_set)),
+    };
 }
 
-/* Cuts a number off the line's front. A negative one is kept in two's complement. */
-static bool take_number(char **line, uint64_t *number)
+void labels_free(struct labels *labels)
 {
-    bool is_negative = **line == '-';
-    const char *digits = *line + is_negative;
-
-    if (!scan_unsigned(&digits, number) || (*digits != '\0' && !isspace((unsigned char)*digits))) {
-        return false;
-    }
-    *number = is_negative ? 0 - *number : *number;
-    *line = text_trim(*line + (digits - *line));
-    return true;
+    map_free(&labels->entries);
+    arena_free(&labels->texts);
+    string_set_free(labels->numbers);
+    free(labels->numbers);
 }
 
 static void set_label(struct labels *labels, struct label_key key, const char *text)
@@ -83,7 +53,22 @@ static void set_label(struct labels *labels, struct label_key key, const char *t
     label->text = *text != '\0' ? arena_duplicate(&labels->texts, text) : NULL;
 }
 
-static void add_block(struct labels *labels, uint64_t type, uint32_t block)
+void labels_set_state(struct labels *labels, uint64_t state, const char *text)
+{
+    set_label(labels, (struct label_key){LABEL_STATE, 0, state}, text);
+}
+
+void labels_set_type(struct labels *labels, uint64_t type, const char *text)
+{
+    set_label(labels, (struct label_key){LABEL_TYPE, 0, type}, text);
+}
+
+void labels_set_value(struct labels *labels, uint32_t block, uint64_t value, const char *text)
+{
+    set_label(labels, (struct label_key){LABEL_VALUE, block, value}, text);
+}
+
+void labels_share_values(struct labels *labels, uint64_t type, uint32_t block)
 {
     struct label *owner =
         map_enter(&labels->entries, &(struct label_key){LABEL_TYPE, 0, type}, NULL);
@@ -97,91 +82,6 @@ static void add_block(struct labels *labels, uint64_t type, uint32_t block)
     }
 }
 
-static void begin_values(struct reader *reader)
-{
-    for (size_t i = 0; i < reader->block_types.count; i++) {
-        add_block(reader->labels, *(uint64_t *)vector_at(&reader->block_types, i), reader->block);
-    }
-    reader->block_types.count = 0;
-    reader->section = SECTION_VALUES;
-}
-
-static bool read_heading(struct reader *reader, const char *line)
-{
-    static const char *const others[] = {"DEFAULT_OPTIONS", "DEFAULT_SEMANTIC", "STATES_COLOR",
-                                         "GRADIENT_COLOR", "GRADIENT_NAMES"};
-
-    if (strcmp(line, "STATES") == 0) {
-        reader->section = SECTION_STATES;
-        return true;
-    }
-    if (strcmp(line, "EVENT_TYPE") == 0) {
-        reader->section = SECTION_TYPES;
-        reader->block++;
-        reader->block_types.count = 0;
-        return true;
-    }
-    if (strcmp(line, "VALUES") == 0) {
-        begin_values(reader);
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (strcmp(line, others[i]) == 0) {
-            reader->section = SECTION_OTHER;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool read_entry(struct reader *reader, char *line)
-{
-    uint64_t number = 0;
-
-    if (reader->section == SECTION_OTHER || text_starts_with(line, "PRECISION")) {
-        return true;
-    }
-    if (reader->section == SECTION_NONE || !take_number(&line, &number)) {
-        return false;
-    }
-    if (reader->section == SECTION_STATES) {
-        set_label(reader->labels, (struct label_key){LABEL_STATE, 0, number}, line);
-    } else if (reader->section == SECTION_VALUES) {
-        set_label(reader->labels, (struct label_key){LABEL_VALUE, reader->block, number},
-                  whole_name(line));
-    } else if (take_number(&line, &number)) { /* the first number was a colour */
-        set_label(reader->labels, (struct label_key){LABEL_TYPE, 0, number}, line);
-        vector_append(&reader->block_types, &number, 1);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-struct labels labels_parse(char *text)
-{
-    struct labels labels = {.entries = MAP_OF(struct label, struct label_key)};
-    struct reader reader = {.labels = &labels, .block_types = VECTOR_OF(uint64_t)};
-    uint64_t number = 1;
-
-    for (char *line = text_next_line(&text); line != NULL; line = text_next_line(&text), number++) {
-        line = text_trim(line);
-        bool is_read = *line == '\0' || *line == '#' || read_heading(&reader, line) ||
-                       read_entry(&reader, line);
-        if (!is_read && labels.unread_lines++ == 0) {
-            labels.first_unread_line = number;
-        }
-    }
-    vector_free(&reader.block_types);
-    return labels;
-}
-
-void labels_free(struct labels *labels)
-{
-    map_free(&labels->entries);
-    arena_free(&labels->texts);
-}
-
 static const char *find_text(const struct labels *labels, struct label_key key)
 {
     const struct label *label = map_find(&labels->entries, &key);
@@ -189,26 +89,25 @@ static const char *find_text(const struct labels *labels, struct label_key key)
     return label != NULL ? label->text : NULL;
 }
 
-static const char *or_number(struct labels *labels, const char *text, uint64_t number)
+static const char *or_number(const struct labels *labels, const char *text, uint64_t number)
 {
     if (text != NULL) {
         return text;
     }
 
-    struct label *label =
-        map_enter(&labels->entries, &(struct label_key){LABEL_NUMBER, 0, number}, NULL);
-    if (label->text == NULL) {
-        label->text = arena_format(&labels->texts, "%llu", (unsigned long long)number);
-    }
-    return label->text;
+    char digits[sizeof "18446744073709551615"];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
+
+    return string_set_text(labels->numbers,
+                           string_set_intern(labels->numbers, digits, (size_t)length));
 }
 
-const char *labels_state(struct labels *labels, uint32_t state)
+const char *labels_state(const struct labels *labels, uint32_t state)
 {
     return or_number(labels, find_text(labels, (struct label_key){LABEL_STATE, 0, state}), state);
 }
 
-const char *labels_type(struct labels *labels, uint32_t type)
+const char *labels_type(const struct labels *labels, uint32_t type)
 {
     return or_number(labels, find_text(labels, (struct label_key){LABEL_TYPE, 0, type}), type);
 }
@@ -226,7 +125,7 @@ static const char *find_value(const struct labels *labels, uint32_t type, uint64
     return text;
 }
 
-const char *labels_value(struct labels *labels, uint32_t type, uint64_t value)
+const char *labels_value(const struct labels *labels, uint32_t type, uint64_t value)
 {
     return or_number(labels, find_value(labels, type, value), value);
 }

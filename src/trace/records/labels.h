@@ -1,25 +1,34 @@
-/* The names that a .pcf gives to states, event types and event values. */
+/* The names that a trace gives to states, event types and event values. */
 #ifndef SHARDPROF_TRACE_RECORDS_LABELS_H
 #define SHARDPROF_TRACE_RECORDS_LABELS_H
 
 #include "base/arena.h"
 #include "base/map.h"
+#include "base/string_set.h"
 
 struct labels {
     struct map entries;
     struct arena texts;
-    uint64_t unread_lines; /* outside any section, or of STATES or EVENT_TYPE and senseless */
-    uint64_t first_unread_line;
+    struct string_set *numbers; /* the texts that were given out in place of labels */
 };
 
-/* Changes `text`, and does not keep it. An empty text gives no labels. */
-struct labels labels_parse(char *text);
+struct labels labels_make(void);
 void labels_free(struct labels *labels);
 
+/* These copy the text. It replaces an earlier one, and an empty text is no label. */
+void labels_set_state(struct labels *labels, uint64_t state, const char *text);
+void labels_set_type(struct labels *labels, uint64_t type, const char *text);
+
+/* Values are labelled in blocks, numbered from 1, which several types may share. A type may have
+ * several blocks, given in rising order, and then the latest that has the value counts.
+ */
+void labels_set_value(struct labels *labels, uint32_t block, uint64_t value, const char *text);
+void labels_share_values(struct labels *labels, uint64_t type, uint32_t block);
+
 /* The label, or else the number as text. It lives as long as the labels. */
-const char *labels_state(struct labels *labels, uint32_t state) NEVER_NULL;
-const char *labels_type(struct labels *labels, uint32_t type) NEVER_NULL;
-const char *labels_value(struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
+const char *labels_state(const struct labels *labels, uint32_t state) NEVER_NULL;
+const char *labels_type(const struct labels *labels, uint32_t type) NEVER_NULL;
+const char *labels_value(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
 
 /* The values of one type that share a label. Extrae numbers source lines by their address, so one
  * line may have another value in every rank.
@@ -31,7 +40,7 @@ struct synonyms {
 struct synonyms labels_synonyms(const struct labels *labels, uint32_t type);
 void synonyms_free(struct synonyms *synonyms);
 
-/* The first value in the .pcf with the same label; the value itself if it has none. */
+/* The first value that was given the same label; the value itself if it has none. */
 uint64_t synonyms_first(const struct synonyms *synonyms, uint64_t value);
 
 #endif

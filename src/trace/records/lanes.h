@@ -1,4 +1,4 @@
-/* The records that one worker has parsed in the current round, by thread and lane. */
+/* The records that one worker has read in the current round, by thread and lane. */
 #ifndef SHARDPROF_TRACE_RECORDS_LANES_H
 #define SHARDPROF_TRACE_RECORDS_LANES_H
 

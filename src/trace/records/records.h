@@ -1,4 +1,4 @@
-/* What the parser keeps of a trace: for each thread, a few lanes of fixed-size records.
+/* What is kept of a trace: for each thread, a few lanes of fixed-size records.
  *
  * Every record begins with its time, in nanoseconds. Bytes kept decide the speed, so records are
  * packed, and events that no analysis needs are dropped.
@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "trace/records/events.h"
+#include "trace/records/meanings.h"
 
 #define PACKED __attribute__((packed, aligned(4)))
 
@@ -47,7 +48,7 @@ struct PACKED event {
     uint32_t kind; /* an enum event_kind */
 };
 
-/* Extrae reads at most this many counters at once. A line with more makes several readings. */
+/* Extrae reads at most this many counters at once. More at one time make several readings. */
 enum {
     READING_SLOTS = 8
 };

@@ -36,25 +36,24 @@ struct membership {
 };
 
 /* Extrae may file a communicator under the wrong application, so the number only breaks ties. */
-struct collectives collectives_make(const struct trace_header *header, const struct notes *notes,
-                                    uint32_t application)
+struct collectives collectives_make(const struct trace *trace, uint32_t application)
 {
     struct collectives collectives = {
-        .header = header,
-        .notes = notes,
+        .header = &trace->header,
+        .communicators = &trace->communicators,
         .application = application,
         .declared = MAP_OF(struct declaration, uint64_t),
         .groups = MAP_OF(struct group, uint64_t),
         .memberships = MAP_OF(struct membership, struct membership_key),
     };
 
-    for (size_t i = 0; i < notes->communicators.count; i++) {
-        const struct communicator *communicator = vector_at(&notes->communicators, i);
+    for (size_t i = 0; i < trace->communicators.list.count; i++) {
+        const struct communicator *communicator = vector_at(&trace->communicators.list, i);
         uint64_t tag = communicator_tag(communicator->id);
         struct declaration *declaration = map_enter(&collectives.declared, &tag, NULL);
         if (declaration->communicator == NULL ||
-            (declaration->communicator->application != application + 1 &&
-             communicator->application == application + 1)) {
+            (declaration->communicator->application != application &&
+             communicator->application == application)) {
             declaration->communicator = communicator;
         }
     }
@@ -93,15 +92,15 @@ void collectives_free(struct collectives *collectives)
     map_free(&collectives->memberships);
 }
 
-/* `task` counts from 1. One that the application lacks is passed over. */
+/* `task` is a rank within the application. One that the application lacks is passed over. */
 static void add_member(struct collectives *collectives, struct group *group, uint64_t task)
 {
     const struct application *application =
         header_application(collectives->header, collectives->application);
-    struct membership_key key = {group->key, application->first_rank + task - 1};
+    struct membership_key key = {group->key, application->first_rank + task};
     bool is_new = false;
 
-    if (task - 1 >= application->rank_count ||
+    if (task >= application->rank_count ||
         header_rank(collectives->header, (uint32_t)key.rank)->thread_count == 0) {
         return;
     }
@@ -124,7 +123,7 @@ static const struct communicator *find_declared(const struct collectives *collec
 static uint64_t member_at(const struct collectives *collectives,
                           const struct communicator *communicator, size_t index)
 {
-    return *(const uint64_t *)vector_at(&collectives->notes->members,
+    return *(const uint64_t *)vector_at(&collectives->communicators->members,
                                         communicator->first_member + index);
 }
 
@@ -147,7 +146,7 @@ static void make_group(struct collectives *collectives, uint64_t key)
         return;
     }
     if (key == GROUP_OF_ALL || tasks == 1) {
-        for (uint32_t task = 1; task <= tasks; task++) {
+        for (uint32_t task = 0; task < tasks; task++) {
             add_member(collectives, group, task);
         }
         return;

@@ -4,8 +4,7 @@
 
 #include "base/map.h"
 #include "trace/analyses/steps.h"
-#include "trace/formats/paraver/notes.h"
-#include "trace/records/header.h"
+#include "trace/records/trace.h"
 
 /* When a rank entered, as measured. */
 struct arrival {
@@ -29,9 +28,9 @@ struct operation {
 
 struct collectives {
     const struct trace_header *header;
-    const struct notes *notes;
+    const struct communicators *communicators;
     uint32_t application;
-    struct map declared;    /* the notes' communicators, by id */
+    struct map declared;    /* the communicators, by id */
     struct map groups;      /* those in use */
     struct map memberships; /* by communicator and rank */
     size_t operation_count;
@@ -45,8 +44,7 @@ struct participation {
 };
 
 /* All arguments are borrowed. */
-struct collectives collectives_make(const struct trace_header *header, const struct notes *notes,
-                                    uint32_t application);
+struct collectives collectives_make(const struct trace *trace, uint32_t application);
 
 /* Every participation must have left. */
 void collectives_free(struct collectives *collectives);

@@ -4,8 +4,7 @@
 
 #include "base/heap.h"
 #include "base/memory.h"
-#include "trace/analyses/survey.h"
-#include "trace/records/events.h"
+#include "trace/analyses/totals.h"
 #include "trace/records/mpi_values.h"
 #include "trace/replay/collectives.h"
 #include "trace/replay/flights.h"
@@ -173,12 +172,12 @@ static void leave_current(struct engine *engine, struct player *player)
     player->current.operation = NULL;
 }
 
-static uint32_t type_of_call(const struct step *step)
+static enum event_kind kind_of_call(const struct step *step)
 {
     if (step->kind == STEP_END_COLLECTIVE) {
-        return EVENT_MPI_POINT_TO_POINT;
+        return KIND_MPI_POINT_TO_POINT;
     }
-    return step->kind == STEP_INITIALISE ? EVENT_MPI_OTHER : EVENT_MPI_COLLECTIVE;
+    return step->kind == STEP_INITIALISE ? KIND_MPI_OTHER : KIND_MPI_COLLECTIVE;
 }
 
 /* The player's current collective is complete. */
@@ -190,7 +189,8 @@ static void end_collective(struct engine *engine, struct player *player)
 
     wait_until(player, player->current.operation->ideal_time);
     if (late.is_known && late.time > step->start && late.rank != rank) {
-        struct waiting_call call = {rank, type_of_call(step), step->call_value};
+        uint32_t type = engine->inputs->trace->meanings.types[kind_of_call(step)];
+        struct waiting_call call = {rank, type, step->call_value};
         uint64_t end = smaller(late.time, step->start + step->length);
         waits_add(engine->waits, call, late.rank,
                   windows_measure(engine->inputs->windows, step->start, end));
@@ -335,7 +335,7 @@ static struct engine engine_make(const struct replay_inputs *inputs, struct wait
         .window_steps = choose_window_steps(inputs),
         .spilled = VECTOR_OF(char),
         .turns = VECTOR_OF(struct turn),
-        .collectives = collectives_make(inputs->header, inputs->notes, inputs->application),
+        .collectives = collectives_make(inputs->trace, inputs->application),
         .waits = waits,
     };
 

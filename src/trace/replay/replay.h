@@ -7,15 +7,14 @@
 #ifndef SHARDPROF_TRACE_REPLAY_REPLAY_H
 #define SHARDPROF_TRACE_REPLAY_REPLAY_H
 
+#include "base/error.h"
 #include "trace/analyses/steps.h"
-#include "trace/formats/paraver/notes.h"
-#include "trace/records/header.h"
+#include "trace/records/trace.h"
 #include "trace/records/windows.h"
 
 /* All borrowed. */
 struct replay_inputs {
-    const struct trace_header *header;
-    const struct notes *notes;
+    const struct trace *trace;
     const struct windows *windows;
     uint32_t application;
     const struct step_streams *streams; /* of every rank, with `dropped` sorted */

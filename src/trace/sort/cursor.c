@@ -39,17 +39,17 @@ void cursor_close(struct cursor *cursor)
     vector_free(&cursor->spilled);
 }
 
-size_t record_span_count_before(struct record_span batch, size_t record_size, uint64_t limit)
+size_t record_span_count_before(struct record_span span, size_t record_size, uint64_t limit)
 {
     size_t low = 0;
-    size_t high = batch.count;
+    size_t high = span.count;
 
-    if (high > 0 && record_time(batch.records, record_size, high - 1) < limit) {
+    if (high > 0 && record_time(span.records, record_size, high - 1) < limit) {
         return high;
     }
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (record_time(batch.records, record_size, middle) < limit) {
+        if (record_time(span.records, record_size, middle) < limit) {
             low = middle + 1;
         } else {
             high = middle;
@@ -68,7 +68,7 @@ static void read_more(struct cursor *cursor, struct open_segment *segment)
     if (segment->buffer == NULL) {
         size_t share = cursor->buffer_budget / (8 * (cursor->open.count + 1)) / layout->record_size;
         segment->buffer_count =
-            smaller(clamp(share, layout->block_count, LARGEST_BATCH), segment->unread.count);
+            smaller(clamp(share, layout->block_count, LARGEST_SPAN), segment->unread.count);
         segment->buffer =
             reallocate(NULL, segment->buffer_count * layout->record_size + BLOCK_SLACK, 1);
     }
@@ -77,7 +77,7 @@ static void read_more(struct cursor *cursor, struct open_segment *segment)
                                          segment->buffer_count, segment->buffer, &cursor->spilled);
 }
 
-/* Put off until now, because the last batch may have pointed into the top segment's buffer. */
+/* Put off until now, because the last span may have pointed into the top segment's buffer. */
 static void settle_top(struct cursor *cursor)
 {
     struct open_segment *top = cursor->open.items;

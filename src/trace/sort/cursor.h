@@ -9,7 +9,7 @@
 #include "trace/sort/shard.h"
 
 enum {
-    LARGEST_BATCH = 1024 /* records read at once */
+    LARGEST_SPAN = 1024 /* records read at once */
 };
 
 struct record_span {
@@ -37,6 +37,6 @@ void cursor_close(struct cursor *cursor);
 struct record_span cursor_next(struct cursor *cursor);
 
 /* How many of the sorted records have a time below `limit`. */
-size_t record_span_count_before(struct record_span batch, size_t record_size, uint64_t limit);
+size_t record_span_count_before(struct record_span span, size_t record_size, uint64_t limit);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 
 enum {
-    MOVES_PER_RECORD = 16,   /* what insertion sort may spend before it gives up */
-    LARGEST_IDLE_RUN = 4096, /* the buffer that any owner may keep, beyond what it last needed */
+    MOVES_PER_RECORD = 16,     /* what insertion sort may spend before it gives up */
+    LARGEST_IDLE_BATCH = 4096, /* the buffer that any owner may keep, beyond what it last needed */
 };
 
 struct sort_key {
@@ -18,7 +18,7 @@ struct router router_make(const struct owners *owners)
     struct router router = {
         .owners = owners,
         .outgoing = allocate((size_t)owners->worker_count, sizeof(struct vector)),
-        .run_starts = allocate((size_t)owners->worker_count, sizeof(size_t)),
+        .batch_starts = allocate((size_t)owners->worker_count, sizeof(size_t)),
         .keys = VECTOR_OF(struct sort_key),
         .sorted = VECTOR_OF(char),
     };
@@ -35,7 +35,7 @@ void router_free(struct router *router)
         vector_free(&router->outgoing[owner]);
     }
     free(router->outgoing);
-    free(router->run_starts);
+    free(router->batch_starts);
     vector_free(&router->keys);
     vector_free(&router->sorted);
 }
@@ -100,25 +100,25 @@ static const char *sort_records(struct router *router, char *records, size_t siz
     return sorted;
 }
 
-/* The owner's bytes, with room for the size of the run that is being added. */
-static struct vector *open_run(struct router *router, int owner)
+/* The owner's bytes, with room for the size of the batch that is being added. */
+static struct vector *open_batch(struct router *router, int owner)
 {
-    struct vector *run = &router->outgoing[owner];
+    struct vector *batch = &router->outgoing[owner];
 
-    if (run->count == router->run_starts[owner]) {
-        vector_extend(run, sizeof(uint64_t));
+    if (batch->count == router->batch_starts[owner]) {
+        vector_extend(batch, sizeof(uint64_t));
     }
-    return run;
+    return batch;
 }
 
-static void close_run(struct router *router, int owner)
+static void close_batch(struct router *router, int owner)
 {
-    struct vector *run = &router->outgoing[owner];
-    size_t start = router->run_starts[owner];
+    struct vector *batch = &router->outgoing[owner];
+    size_t start = router->batch_starts[owner];
 
-    if (run->count > start) {
-        uint64_t size = run->count - start - sizeof size;
-        memcpy(vector_at(run, start), &size, sizeof size);
+    if (batch->count > start) {
+        uint64_t size = batch->count - start - sizeof size;
+        memcpy(vector_at(batch, start), &size, sizeof size);
     }
 }
 
@@ -126,13 +126,13 @@ static void close_run(struct router *router, int owner)
 static void share_segment(struct router *router, int first_owner, struct segment_header header)
 {
     const struct owners *owners = router->owners;
-    const struct vector *run = &router->outgoing[first_owner];
+    const struct vector *batch = &router->outgoing[first_owner];
     int last = owners_last_of_rank(owners, header_rank_of(owners->header, header.thread));
 
     for (int owner = first_owner + 1; owner <= last; owner++) {
         header.thread = owners->first_threads[owner];
-        vector_append(open_run(router, owner), &header, sizeof header);
-        vector_append(&router->outgoing[owner], vector_at(run, run->count - header.size),
+        vector_append(open_batch(router, owner), &header, sizeof header);
+        vector_append(&router->outgoing[owner], vector_at(batch, batch->count - header.size),
                       header.size);
     }
 }
@@ -152,13 +152,13 @@ static void pack_lane(struct router *router, const struct thread_lanes *thread, 
         .first_time = record_time(records, 0, 0),
     };
     int owner = owners_of_thread(router->owners, thread->thread);
-    struct vector *run = open_run(router, owner);
-    size_t start = run->count;
+    struct vector *batch = open_batch(router, owner);
+    size_t start = batch->count;
 
-    vector_extend(run, sizeof header);
-    blocks_pack(&layout, records, count, run);
-    header.size = run->count - start - sizeof header;
-    memcpy(vector_at(run, start), &header, sizeof header);
+    vector_extend(batch, sizeof header);
+    blocks_pack(&layout, records, count, batch);
+    header.size = batch->count - start - sizeof header;
+    memcpy(vector_at(batch, start), &header, sizeof header);
 
     if (lane == LANE_REGIONS) {
         share_segment(router, owner, header);
@@ -170,7 +170,7 @@ void router_pack(struct router *router, const struct lanes *lanes, uint64_t sequ
     struct thread_lanes *const *active = lanes->active.items;
 
     for (int owner = 0; owner < router->owners->worker_count; owner++) {
-        router->run_starts[owner] = router->outgoing[owner].count;
+        router->batch_starts[owner] = router->outgoing[owner].count;
     }
     for (size_t i = 0; i < lanes->active.count; i++) {
         for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
@@ -180,7 +180,7 @@ void router_pack(struct router *router, const struct lanes *lanes, uint64_t sequ
         }
     }
     for (int owner = 0; owner < router->owners->worker_count; owner++) {
-        close_run(router, owner);
+        close_batch(router, owner);
     }
 }
 
@@ -188,10 +188,10 @@ void router_pack(struct router *router, const struct lanes *lanes, uint64_t sequ
 void router_clear(struct router *router)
 {
     for (int owner = 0; owner < router->owners->worker_count; owner++) {
-        struct vector *runs = &router->outgoing[owner];
-        if (runs->capacity > 4 * runs->count + LARGEST_IDLE_RUN) {
-            vector_free(runs);
+        struct vector *batches = &router->outgoing[owner];
+        if (batches->capacity > 4 * batches->count + LARGEST_IDLE_BATCH) {
+            vector_free(batches);
         }
-        runs->count = 0;
+        batches->count = 0;
     }
 }

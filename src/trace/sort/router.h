@@ -1,4 +1,4 @@
-/* Turns a round's lanes into one sorted run for each owner. */
+/* Turns a round's lanes into one sorted batch for each owner. */
 #ifndef SHARDPROF_TRACE_SORT_ROUTER_H
 #define SHARDPROF_TRACE_SORT_ROUTER_H
 
@@ -8,8 +8,8 @@
 
 struct router {
     const struct owners *owners;
-    struct vector *outgoing; /* a VECTOR_OF(char) of runs for each worker */
-    size_t *run_starts;      /* in each of those */
+    struct vector *outgoing; /* a VECTOR_OF(char) of batches for each worker */
+    size_t *batch_starts;    /* in each of those */
     struct vector keys;
     struct vector sorted;
 };
@@ -17,11 +17,12 @@ struct router {
 struct router router_make(const struct owners *owners);
 void router_free(struct router *router);
 
-/* Adds the runs of these lanes, whose round is finished, to the outgoing ones. It may reorder them.
+/* Adds the batches of these lanes, whose round is finished, to the outgoing ones. It may reorder
+ * them.
  */
 void router_pack(struct router *router, const struct lanes *lanes, uint64_t sequence);
 
-/* Empties the outgoing runs, once they are sent. */
+/* Empties the outgoing batches, once they are sent. */
 void router_clear(struct router *router);
 
 #endif

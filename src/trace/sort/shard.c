@@ -6,7 +6,7 @@ enum {
     BLOCK_RECORDS = 128
 };
 
-struct run {
+struct batch {
     uint64_t begin;
     uint64_t end;
     struct segment next; /* its count is 0 past the last */
@@ -29,7 +29,7 @@ struct block_layout shard_layout(enum lane lane)
 
 struct shard shard_make(struct spool *spool)
 {
-    struct shard shard = {.spool = spool, .runs = VECTOR_OF(struct run)};
+    struct shard shard = {.spool = spool, .batches = VECTOR_OF(struct batch)};
 
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         shard.segments[lane] = VECTOR_OF(struct segment);
@@ -39,40 +39,41 @@ struct shard shard_make(struct spool *spool)
 
 void shard_free(struct shard *shard)
 {
-    vector_free(&shard->runs);
+    vector_free(&shard->batches);
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         vector_free(&shard->segments[lane]);
     }
 }
 
-void shard_find_runs(struct shard *shard)
+void shard_find_batches(struct shard *shard)
 {
-    while (shard->runs_end < spool_size(shard->spool)) {
+    while (shard->batches_end < spool_size(shard->spool)) {
         uint64_t size = 0;
-        uint64_t begin = shard->runs_end + sizeof size;
+        uint64_t begin = shard->batches_end + sizeof size;
 
-        spool_read(shard->spool, shard->runs_end, sizeof size, &size);
+        spool_read(shard->spool, shard->batches_end, sizeof size, &size);
         if (size == 0) {
             return; /* the scratch file has failed */
         }
-        shard->runs_end = begin + size;
-        vector_append(&shard->runs, &(struct run){.begin = begin, .end = shard->runs_end}, 1);
+        shard->batches_end = begin + size;
+        vector_append(&shard->batches, &(struct batch){.begin = begin, .end = shard->batches_end},
+                      1);
     }
 }
 
-static void read_next(struct shard *shard, struct run *run, uint64_t offset)
+static void read_next(struct shard *shard, struct batch *batch, uint64_t offset)
 {
-    run->next = (struct segment){.offset = offset + sizeof run->next.header};
-    if (offset < run->end) {
-        spool_read(shard->spool, offset, sizeof run->next.header, &run->next.header);
+    batch->next = (struct segment){.offset = offset + sizeof batch->next.header};
+    if (offset < batch->end) {
+        spool_read(shard->spool, offset, sizeof batch->next.header, &batch->next.header);
     }
 }
 
 void shard_rewind(struct shard *shard)
 {
-    for (size_t i = 0; i < shard->runs.count; i++) {
-        struct run *run = vector_at(&shard->runs, i);
-        read_next(shard, run, run->begin);
+    for (size_t i = 0; i < shard->batches.count; i++) {
+        struct batch *batch = vector_at(&shard->batches, i);
+        read_next(shard, batch, batch->begin);
     }
 }
 
@@ -90,15 +91,15 @@ void shard_select(struct shard *shard, uint32_t thread)
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         shard->segments[lane].count = 0;
     }
-    for (size_t i = 0; i < shard->runs.count; i++) {
-        struct run *run = vector_at(&shard->runs, i);
-        const struct segment_header *header = &run->next.header;
+    for (size_t i = 0; i < shard->batches.count; i++) {
+        struct batch *batch = vector_at(&shard->batches, i);
+        const struct segment_header *header = &batch->next.header;
 
         while (header->count > 0 && header->thread <= thread) {
             if (header->thread == thread) {
-                vector_append(&shard->segments[header->lane], &run->next, 1);
+                vector_append(&shard->segments[header->lane], &batch->next, 1);
             }
-            read_next(shard, run, run->next.offset + header->size);
+            read_next(shard, batch, batch->next.offset + header->size);
         }
     }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {

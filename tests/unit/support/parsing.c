@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "trace/records/events.h"
+#include "trace/formats/paraver/header_line.h"
 
 static void describe_records(struct lanes *lanes, struct vector *bytes)
 {
@@ -22,10 +22,11 @@ static void describe_records(struct lanes *lanes, struct vector *bytes)
 }
 
 /* Appends all that the parser found. */
-static bool parse(const struct recorder_settings *settings, vector_scanner *scanner,
+static bool parse(const struct recorder_settings *settings, bool skips, vector_scanner *scanner,
                   const char *text, size_t size, struct vector *bytes)
 {
-    struct parser *parser = parser_create(settings);
+    struct recorder *recorder = recorder_create(settings);
+    struct parser *parser = parser_create(settings->header, skips);
     char *padded = allocate(LINES_MARGIN + size + LINES_MARGIN, 1);
     struct line_block block = {.text = padded + LINES_MARGIN, .size = size};
     struct error error;
@@ -33,35 +34,36 @@ static bool parse(const struct recorder_settings *settings, vector_scanner *scan
     memcpy(block.text, text, size);
     parser->scan = scanner;
     parser_begin_stretch(parser, 1);
-    bool ok = parser_take(parser, &block, &error);
+    bool ok = parser_take(parser, recorder, &block, &error);
     free(padded);
 
     text_append(bytes, ok ? "" : error.text);
     vector_append(bytes, &parser->place, sizeof parser->place);
-    vector_append(bytes, parser->oddities, sizeof parser->oddities);
+    vector_append(bytes, parser->warned, sizeof parser->warned);
     vector_append(bytes, parser->notes.items, parser->notes.count);
 
     /* After an error, the records are never used. */
     if (ok) {
-        describe_records(&parser->recorder.lanes, bytes);
+        describe_records(&recorder->lanes, bytes);
     }
     parser_destroy(parser);
+    recorder_destroy(recorder);
     return ok;
 }
 
-static struct comparison compare_with(const struct recorder_settings *settings, const char *text,
-                                      size_t size)
+static struct comparison compare_with(const struct recorder_settings *settings, bool skips,
+                                      const char *text, size_t size)
 {
     vector_scanner *scanners[MOST_SCANNERS];
     size_t count = scanners_for_this_processor(scanners);
     struct vector found = VECTOR_OF(char);
     struct vector expected = VECTOR_OF(char);
-    struct comparison comparison = {true, parse(settings, NULL, text, size, &expected)};
+    struct comparison comparison = {true, parse(settings, skips, NULL, text, size, &expected)};
 
     for (size_t i = 0; i + 1 < count; i++) {
         found.count = 0;
         comparison.is_same &=
-            parse(settings, scanners[i], text, size, &found) == comparison.is_accepted &&
+            parse(settings, skips, scanners[i], text, size, &found) == comparison.is_accepted &&
             found.count == expected.count && memcmp(found.items, expected.items, found.count) == 0;
     }
     vector_free(&found);
@@ -73,21 +75,22 @@ struct comparison compare_scanners(const char *text, size_t size, unsigned flags
 {
     struct trace_header header;
     struct error error;
+    struct meanings meanings = meanings_resolve();
     struct recorder_settings settings = {
         .header = &header,
+        .meanings = &meanings,
         .worker_count = 1,
         .keeps_whole_records = (flags & 1U) != 0,
-        .goes_on_after_bad_lines = (flags & 2U) != 0,
         .replays = (flags & 4U) != 0,
         .mark_types = {EVENT_TRACING},
         .mark_type_count = (flags & 8U) != 0,
     };
 
-    if (!header_parse(&header, PARSING_HEADER, &error)) {
+    if (!header_line_parse(&header, PARSING_HEADER, &error)) {
         abort();
     }
 
-    struct comparison comparison = compare_with(&settings, text, size);
+    struct comparison comparison = compare_with(&settings, (flags & 2U) != 0, text, size);
     header_free(&header);
     return comparison;
 }

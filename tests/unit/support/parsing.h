@@ -8,7 +8,7 @@
 #define PARSING_HEADER "#Paraver (01/02/2025 at 10:30):9_ns:1(4):2:3(3:1,0:0,1:1),1(12:1)"
 
 struct comparison {
-    bool is_same;     /* in records, notes, oddities, the last line read and the error */
+    bool is_same;     /* in records, notes, warnings, the last line read and the error */
     bool is_accepted; /* by the portable scanner */
 };
 

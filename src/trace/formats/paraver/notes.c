@@ -80,7 +80,8 @@ bool notes_pack_line(const char *line, size_t length, uint64_t order, struct vec
     return true;
 }
 
-static void read_communicator(struct notes *notes, const char *line, struct vector *fields)
+/* The file counts applications and tasks from 1. */
+static void read_communicator(struct communicators *all, const char *line, struct vector *fields)
 {
     struct error ignored;
 
@@ -89,20 +90,22 @@ static void read_communicator(struct notes *notes, const char *line, struct vect
     }
 
     const uint64_t *values = fields->items;
-    struct communicator communicator = {values[FIELD_APPLICATION], values[FIELD_ID],
-                                        kind_of(line) == 'i', notes->members.count, 0};
+    struct communicator communicator = {values[FIELD_APPLICATION] - 1, values[FIELD_ID],
+                                        kind_of(line) == 'i', all->members.count, 0};
     if (communicator.is_inter) {
-        vector_append(&notes->members, &values[FIELD_FIRST_SIDE], 1);
-        vector_append(&notes->members, &values[FIELD_SECOND_SIDE], 1);
+        vector_append(&all->members, &values[FIELD_FIRST_SIDE], 1);
+        vector_append(&all->members, &values[FIELD_SECOND_SIDE], 1);
     } else {
-        vector_append(&notes->members, values + FIELD_TASKS, values[FIELD_COUNT]);
+        for (size_t i = FIELD_TASKS; i < fields->count; i++) {
+            vector_append(&all->members, &(uint64_t){values[i] - 1}, 1);
+        }
     }
-    communicator.member_count = notes->members.count - communicator.first_member;
-    vector_append(&notes->communicators, &communicator, 1);
+    communicator.member_count = all->members.count - communicator.first_member;
+    vector_append(&all->list, &communicator, 1);
 }
 
 /* #DATE:CUTTER:ORIGINAL:"PATH":OFFSET:BEGIN:END, where the path may hold colons. */
-static void read_cut(struct notes *notes, const char *line, struct vector *fields)
+static void read_cut(struct trace *trace, const char *line, struct vector *fields)
 {
     size_t length = strlen(line);
     size_t start = length;
@@ -114,7 +117,9 @@ static void read_cut(struct notes *notes, const char *line, struct vector *field
     if (scan_line(line + start + 1, length - start - 1, fields, &ignored) &&
         fields->count == CUT_FIELDS) {
         const uint64_t *values = fields->items;
-        vector_append(&notes->cuts, &(struct cut){values[0], values[1], values[2]}, 1);
+        uint64_t unit = trace->header.unit_ns;
+        vector_append(&trace->cuts,
+                      &(struct cut){values[0] * unit, values[1] * unit, values[2] * unit}, 1);
     }
 }
 
@@ -127,10 +132,8 @@ static int compare_lines(const void *left, const void *right)
     return a->order != b->order ? THREE_WAY(a->order, b->order) : THREE_WAY(a->text, b->text);
 }
 
-struct notes notes_unpack(const struct vector *packed)
+void notes_unpack(const struct vector *packed, struct trace *trace)
 {
-    struct notes notes = {VECTOR_OF(struct communicator), VECTOR_OF(uint64_t),
-                          VECTOR_OF(struct cut)};
     struct vector lines = VECTOR_OF(struct packed_line);
     struct vector fields = VECTOR_OF(uint64_t);
 
@@ -144,19 +147,11 @@ struct notes notes_unpack(const struct vector *packed)
     for (size_t i = 0; i < lines.count; i++) {
         const struct packed_line *line = vector_at(&lines, i);
         if (line->text[0] == '#') {
-            read_cut(&notes, line->text, &fields);
+            read_cut(trace, line->text, &fields);
         } else {
-            read_communicator(&notes, line->text, &fields);
+            read_communicator(&trace->communicators, line->text, &fields);
         }
     }
     vector_free(&fields);
     vector_free(&lines);
-    return notes;
-}
-
-void notes_free(struct notes *notes)
-{
-    vector_free(&notes->communicators);
-    vector_free(&notes->members);
-    vector_free(&notes->cuts);
 }

@@ -8,29 +8,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "base/vector.h"
-
-/* Ids count from 1, as in the file. */
-struct communicator {
-    uint64_t application;
-    uint64_t id;
-    bool is_inter;       /* then its members are the ids of its two communicators */
-    size_t first_member; /* in `members` */
-    size_t member_count;
-};
-
-/* In the trace's time unit. */
-struct cut {
-    uint64_t offset;
-    uint64_t begin;
-    uint64_t end;
-};
-
-struct notes {
-    struct vector communicators;
-    struct vector members; /* of uint64_t: tasks */
-    struct vector cuts;
-};
+#include "trace/records/trace.h"
 
 /* Whether the line, which is not empty, begins as a note or a comment does. */
 bool notes_owns_line(const char *line, size_t length);
@@ -41,8 +19,7 @@ bool notes_owns_line(const char *line, size_t length);
 MUST_CHECK bool notes_pack_line(const char *line, size_t length, uint64_t order,
                                 struct vector *packed, struct error *error);
 
-/* Reads the packed lines of all workers, in file order. */
-struct notes notes_unpack(const struct vector *packed);
-void notes_free(struct notes *notes);
+/* Reads the packed lines of all workers, in file order, into the trace. */
+void notes_unpack(const struct vector *packed, struct trace *trace);
 
 #endif

@@ -4,12 +4,12 @@
 #include "base/units.h"
 #include "trace/formats/paraver/notes.h"
 
-struct parser *parser_create(const struct recorder_settings *settings)
+struct parser *parser_create(const struct trace_header *header, bool skips_bad_lines)
 {
     struct parser *parser = allocate(1, sizeof *parser);
     vector_scanner *scanners[MOST_SCANNERS];
 
-    recorder_init(&parser->recorder, settings);
+    parser->rules = line_rules_make(header, skips_bad_lines);
     scanners_for_this_processor(scanners);
     parser->scan = scanners[0];
     parser->notes = VECTOR_OF(char);
@@ -20,7 +20,6 @@ struct parser *parser_create(const struct recorder_settings *settings)
 void parser_destroy(struct parser *parser)
 {
     if (parser != NULL) {
-        recorder_free(&parser->recorder);
         vector_free(&parser->notes);
         vector_free(&parser->fields);
         free(parser);
@@ -32,36 +31,37 @@ void parser_begin_stretch(struct parser *parser, uint64_t sequence)
     parser->place = (struct line_place){sequence, 0};
 }
 
-static void tally(struct parser *parser, enum oddity oddity)
+static void warn(struct parser *parser, enum line_warning warning)
 {
-    if (parser->oddities[oddity].count++ == 0) {
-        parser->oddities[oddity].first = parser->place;
+    if (parser->warned[warning].count++ == 0) {
+        parser->warned[warning].first = parser->place;
     }
 }
 
 /* Whether parsing goes on after the last line read. */
 static bool accept_outcome(struct parser *parser, enum line_outcome outcome)
 {
-    static const enum oddity oddities[] = {
-        [LINE_BAD] = ODDITY_BAD_LINE,
-        [LINE_BACKWARD_STATE] = ODDITY_BACKWARD_STATE,
-        [LINE_OPEN_STATE] = ODDITY_OPEN_STATE,
-        [LINE_TASK_LINK] = ODDITY_TASK_LINK,
-        [LINE_OBSOLETE] = ODDITY_OBSOLETE_RECORD,
+    static const enum line_warning warnings[] = {
+        [LINE_BAD] = WARNING_BAD_LINE,
+        [LINE_BACKWARD_STATE] = WARNING_BACKWARD_STATE,
+        [LINE_OPEN_STATE] = WARNING_OPEN_STATE,
+        [LINE_TASK_LINK] = WARNING_TASK_LINK,
+        [LINE_OBSOLETE] = WARNING_OBSOLETE_RECORD,
     };
 
     if (outcome != LINE_RECORDED) {
-        tally(parser, oddities[outcome]);
+        warn(parser, warnings[outcome]);
     }
-    return outcome != LINE_BAD || parser->recorder.settings.goes_on_after_bad_lines;
+    return outcome != LINE_BAD || parser->rules.skips_bad_lines;
 }
 
-static bool take_scanned_lines(struct parser *parser, struct error *error)
+static bool take_scanned_lines(struct parser *parser, struct recorder *recorder,
+                               struct error *error)
 {
     for (size_t next = 0; next < parser->scanned.line_count;) {
         size_t first = next;
         enum line_outcome outcome =
-            recorder_take_lines(&parser->recorder, &parser->scanned, &next, error);
+            record_lines(&parser->rules, recorder, &parser->scanned, &next, error);
 
         parser->place.line += next - first;
         if (!accept_outcome(parser, outcome)) {
@@ -83,15 +83,16 @@ static enum line_outcome take_note(struct parser *parser, const char *line, size
     bool is_first_line = parser->place.sequence == 0 && parser->place.line == 1;
 
     if (!is_first_line && length >= strlen(header) && memcmp(line, header, strlen(header)) == 0) {
-        tally(parser, ODDITY_SECOND_HEADER);
+        warn(parser, WARNING_SECOND_HEADER);
     }
     return notes_pack_line(line, length, parser->place.sequence, &parser->notes, error)
                ? LINE_RECORDED
                : LINE_BAD;
 }
 
-static enum line_outcome take_any_line(struct parser *parser, const char *line, size_t length,
-                                       bool lacks_line_end, struct error *error)
+static enum line_outcome take_any_line(struct parser *parser, struct recorder *recorder,
+                                       const char *line, size_t length, bool lacks_line_end,
+                                       struct error *error)
 {
     for (; length > 0 && is_blank(line[0]); length--) {
         line++;
@@ -107,19 +108,20 @@ static enum line_outcome take_any_line(struct parser *parser, const char *line, 
     if (notes_owns_line(line, length)) {
         outcome = take_note(parser, line, length, error);
     } else if (scan_line(line, length, &parser->fields, error)) {
-        outcome = recorder_take_line(&parser->recorder, parser->fields.items, parser->fields.count,
-                                     error);
+        outcome = record_line(&parser->rules, recorder, parser->fields.items, parser->fields.count,
+                              error);
     }
 
     if (lacks_line_end && outcome == LINE_BAD) {
         error_set(error, "the file is cut short in this line: %s", error->text);
     } else if (lacks_line_end && line[0] != '#') {
-        tally(parser, ODDITY_NO_LINE_END);
+        warn(parser, WARNING_NO_LINE_END);
     }
     return outcome;
 }
 
-bool parser_take(struct parser *parser, const struct line_block *block, struct error *error)
+bool parser_take(struct parser *parser, struct recorder *recorder, const struct line_block *block,
+                 struct error *error)
 {
     const char *end = block->text + block->size;
 
@@ -132,7 +134,7 @@ bool parser_take(struct parser *parser, const struct line_block *block, struct e
         if (parser->scan != NULL && !block->lacks_line_end) {
             parser->scan(next, (size_t)(end - next), &parser->scanned);
             next += parser->scanned.size;
-            if (!take_scanned_lines(parser, error)) {
+            if (!take_scanned_lines(parser, recorder, error)) {
                 return false;
             }
             if (parser->scanned.line_count > 0) {
@@ -142,8 +144,8 @@ bool parser_take(struct parser *parser, const struct line_block *block, struct e
 
         size_t length = (size_t)((const char *)memchr(next, '\n', (size_t)(end - next)) - next);
         parser->place.line++;
-        if (!accept_outcome(parser,
-                            take_any_line(parser, next, length, block->lacks_line_end, error))) {
+        if (!accept_outcome(parser, take_any_line(parser, recorder, next, length,
+                                                  block->lacks_line_end, error))) {
             return false;
         }
         next += length + 1;

@@ -1,4 +1,4 @@
-#include "trace/formats/paraver/type_cache.h"
+#include "trace/records/type_cache.h"
 
 static struct cached_type on_all_threads(uint64_t type, enum action action, enum event_kind kind)
 {
@@ -10,9 +10,21 @@ static struct cached_type on_first_threads(uint64_t type, enum action action, en
     return (struct cached_type){type, {ACTION_IGNORE, (uint8_t)action}, kind};
 }
 
-static struct cached_type for_kind(uint64_t type, enum event_kind kind)
+struct cached_type type_look_up(const struct meanings *meanings, uint64_t type)
 {
+    if (type > UINT32_MAX) {
+        return on_all_threads(type, ACTION_REFUSE, KIND_NONE);
+    }
+
+    enum event_kind kind = meanings_kind(meanings, (uint32_t)type);
     switch (kind) {
+    case KIND_NONE:
+    case KIND_TRACING:
+        return on_all_threads(type, ACTION_IGNORE, kind);
+    case KIND_COUNTER:
+        return on_all_threads(type, ACTION_COUNTER, kind);
+    case KIND_TRACING_MODE:
+        return on_all_threads(type, ACTION_MODE, kind);
     case KIND_MPI_ROOT:
     case KIND_MPI_COMMUNICATOR:
     case KIND_CALLER:
@@ -29,23 +41,4 @@ static struct cached_type for_kind(uint64_t type, enum event_kind kind)
     default:
         return on_all_threads(type, ACTION_KEEP, kind);
     }
-}
-
-struct cached_type type_look_up(uint64_t type)
-{
-    enum action action = ACTION_IGNORE;
-
-    if (type > UINT32_MAX) {
-        action = ACTION_REFUSE;
-    } else if (event_is_counter((uint32_t)type)) {
-        action = ACTION_COUNTER;
-    } else if (type == EVENT_TRACING_MODE) {
-        action = ACTION_MODE;
-    }
-    for (enum event_kind kind = 0; kind < KIND_LATEST; kind++) {
-        if (event_type_of(kind) == type) {
-            return for_kind(type, kind);
-        }
-    }
-    return on_all_threads(type, action, KIND_LATEST);
 }

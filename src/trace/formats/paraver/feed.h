@@ -4,10 +4,10 @@
  * stretches out, and inflates on while the others parse. When they fall behind, it parses one
  * itself.
  */
-#ifndef SHARDPROF_REDUCE_TRACE_FEED_H
-#define SHARDPROF_REDUCE_TRACE_FEED_H
+#ifndef SHARDPROF_TRACE_FORMATS_PARAVER_FEED_H
+#define SHARDPROF_TRACE_FORMATS_PARAVER_FEED_H
 
-#include "reduce/trace/job.h"
+#include "trace/formats/format.h"
 #include "trace/formats/paraver/parser.h"
 
 enum {
@@ -28,7 +28,10 @@ struct deal {
 };
 
 struct feed {
-    struct trace_job *trace;
+    const struct trace_source *source;
+    struct byte_range range;
+    struct parser *parser;
+    struct recorder *recorder; /* of the current round */
     size_t round_size;
     int parser_count; /* that a stream is dealt to; 0 if workers read for themselves */
     struct lines *lines;
@@ -40,14 +43,15 @@ struct feed {
     struct error error; /* its order is the sequence number of the stretch that failed */
 };
 
-/* A failure here or later shows in `status`. */
-void feed_open(struct feed *feed, struct trace_job *trace, size_t round_size);
+/* The source and the parser are borrowed. A failure here or later shows in `status`. */
+void feed_open(struct feed *feed, const struct trace_source *source, struct byte_range range,
+               bool is_stream, struct parser *parser);
+
+/* Accepts a zeroed feed. */
 void feed_close(struct feed *feed);
 
-/* Collective. Parses this worker's next stretch, which may be empty, unless it comes after the
- * sequence number `last_wanted`.
- */
-void feed_round(struct feed *feed, struct parser *parser, uint64_t last_wanted);
+/* Collective. Parses this worker's next stretch, which may be empty. */
+void feed_round(struct feed *feed, struct recorder *recorder, struct round_limits limits);
 
 /* Of this worker's range, in stored bytes. */
 uint64_t feed_bytes_read(const struct feed *feed);

@@ -1,13 +1,13 @@
-#include "trace/formats/paraver/reading.h"
+#include "trace/records/reading.h"
 
-const uint64_t *reading_fill_any(struct recorder *recorder, const uint64_t *pairs,
+const uint64_t *reading_fill_any(struct reading_packer *packer, const uint64_t *pairs,
                                  const uint64_t *end, struct counter_reading *reading)
 {
     struct counter_types types = {0};
     size_t slot = 0;
 
     memset(reading->slots, 0, sizeof reading->slots);
-    for (; pairs < end && recorder_is_counter(recorder, pairs[0]); pairs += 2) {
+    for (; pairs < end && reading_is_counter(packer, pairs[0]); pairs += 2) {
         bool is_wide = pairs[1] > UINT32_MAX;
         if (slot + is_wide >= READING_SLOTS) {
             break;
@@ -20,10 +20,10 @@ const uint64_t *reading_fill_any(struct recorder *recorder, const uint64_t *pair
         }
     }
 
-    const struct counter_set *set = counter_sets_enter(&recorder->counter_sets, &types);
+    const struct counter_set *set = counter_sets_enter(&packer->counter_sets, &types);
     reading->set = set->number;
     if (set->is_plain) {
-        recorder->recent_set = *set;
+        packer->recent_set = *set;
     }
     return pairs;
 }

@@ -1,16 +1,24 @@
-/* Packs the hardware counters of an event line into a reading. Inline, for the recorder's loop. */
-#ifndef SHARDPROF_TRACE_FORMATS_PARAVER_READING_H
-#define SHARDPROF_TRACE_FORMATS_PARAVER_READING_H
+/* Packs the hardware counters that were read at one time into a reading. Inline, for the recorder's
+ * loop. */
+#ifndef SHARDPROF_TRACE_RECORDS_READING_H
+#define SHARDPROF_TRACE_RECORDS_READING_H
 
-#include "trace/formats/paraver/recorder.h"
+#include "trace/records/counter_sets.h"
+#include "trace/records/type_cache.h"
 
-static inline bool recorder_is_counter(struct recorder *recorder, uint64_t type)
+struct reading_packer {
+    struct counter_sets counter_sets;
+    struct counter_set recent_set;
+    struct type_cache types;
+};
+
+static inline bool reading_is_counter(struct reading_packer *packer, uint64_t type)
 {
-    return type_cache_find(&recorder->types, type)->actions[0] == ACTION_COUNTER;
+    return type_cache_find(&packer->types, type)->actions[0] == ACTION_COUNTER;
 }
 
 /* The slow path of reading_fill(). */
-const uint64_t *reading_fill_any(struct recorder *recorder, const uint64_t *pairs,
+const uint64_t *reading_fill_any(struct reading_packer *packer, const uint64_t *pairs,
                                  const uint64_t *end, struct counter_reading *reading);
 
 /* Copies `count` values, and tells whether they are the recent set's and fit their slots. */
@@ -31,12 +39,12 @@ static inline bool reading_fill_recent(const struct counter_set *set, size_t cou
 }
 
 /* Fills the reading from the counters at `pairs`, as many as fit, and returns the pair after them.
- * Nearly every line has the same counters as the one before.
+ * Nearly every reading has the same counters as the one before.
  */
-static inline const uint64_t *reading_fill(struct recorder *recorder, const uint64_t *pairs,
+static inline const uint64_t *reading_fill(struct reading_packer *packer, const uint64_t *pairs,
                                            const uint64_t *end, struct counter_reading *reading)
 {
-    const struct counter_set *set = &recorder->recent_set;
+    const struct counter_set *set = &packer->recent_set;
     size_t count = set->slot_count;
 
     if (count > 0 && 2 * count <= (size_t)(end - pairs)) {
@@ -45,14 +53,14 @@ static inline const uint64_t *reading_fill(struct recorder *recorder, const uint
             if (reading_fill_recent(set, READING_SLOTS, pairs, reading)) {
                 return after;
             }
-        } else if (after == end || !recorder_is_counter(recorder, *after)) {
+        } else if (after == end || !reading_is_counter(packer, *after)) {
             memset(reading->slots, 0, sizeof reading->slots);
             if (reading_fill_recent(set, count, pairs, reading)) {
                 return after;
             }
         }
     }
-    return reading_fill_any(recorder, pairs, end, reading);
+    return reading_fill_any(packer, pairs, end, reading);
 }
 
 #endif

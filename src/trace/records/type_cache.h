@@ -1,9 +1,9 @@
-/* What the recorder does with the events of each type. A zeroed cache is ready for use. */
-#ifndef SHARDPROF_TRACE_FORMATS_PARAVER_TYPE_CACHE_H
-#define SHARDPROF_TRACE_FORMATS_PARAVER_TYPE_CACHE_H
+/* What the recorder does with the events of each type. Its entries begin zeroed. */
+#ifndef SHARDPROF_TRACE_RECORDS_TYPE_CACHE_H
+#define SHARDPROF_TRACE_RECORDS_TYPE_CACHE_H
 
 #include "base/compiler.h"
-#include "trace/records/events.h"
+#include "trace/records/meanings.h"
 
 enum {
     TYPE_CACHE_BITS = 9
@@ -26,10 +26,11 @@ struct cached_type {
 };
 
 struct type_cache {
+    const struct meanings *meanings; /* borrowed */
     struct cached_type entries[1 << TYPE_CACHE_BITS];
 };
 
-struct cached_type type_look_up(uint64_t type);
+struct cached_type type_look_up(const struct meanings *meanings, uint64_t type);
 
 static inline const struct cached_type *type_cache_find(struct type_cache *cache, uint64_t type)
 {
@@ -37,7 +38,7 @@ static inline const struct cached_type *type_cache_find(struct type_cache *cache
         &cache->entries[(type * 0x9e3779b97f4a7c15U) >> (64 - TYPE_CACHE_BITS)];
 
     if (UNLIKELY(cached->type != type)) {
-        *cached = type_look_up(type);
+        *cached = type_look_up(cache->meanings, type);
     }
     return cached;
 }

@@ -1,4 +1,4 @@
-#include "reduce/trace/feed.h"
+#include "trace/formats/paraver/feed.h"
 
 enum {
     READ_SIZE = 1 << 17, /* small enough to be parsed from the cache that it was read into */
@@ -27,38 +27,42 @@ static void read_block(struct feed *feed, size_t size, uint64_t sequence, struct
     }
     if (lines_next(feed->lines, size, block, &feed->error)) {
         feed->status = block->size > 0 ? FEED_MORE : FEED_ENDED;
-    } else if (feed->trace->options->skips_bad_lines && source_was_cut(lines_source(feed->lines))) {
-        trace_warn(feed->trace, "cut_gzip",
-                   "the gzip stream is cut short; the whole lines before the cut were read");
+    } else if (feed->source->skips_bad_lines && source_was_cut(lines_source(feed->lines))) {
+        warnings_add(feed->source->warnings,
+                     (struct warning){
+                         "cut_gzip",
+                         "the gzip stream is cut short; the whole lines before the cut were read",
+                         feed->source->path, 0, 1});
         feed->status = FEED_ENDED;
     } else {
         fail(feed, FEED_UNREADABLE, sequence);
     }
 }
 
-void feed_open(struct feed *feed, struct trace_job *trace, size_t round_size)
+void feed_open(struct feed *feed, const struct trace_source *source, struct byte_range range,
+               bool is_stream, struct parser *parser)
 {
-    struct team *team = trace->job->team;
+    size_t others = (size_t)team_size(source->team) - 1;
 
     /* A range has fewer stretches than bytes, so these numbers never reach the next range's. */
     *feed = (struct feed){
-        .trace = trace,
-        .round_size = round_size,
-        .parser_count =
-            trace->is_stream ? (int)smaller((size_t)team_size(team) - 1, MOST_PARSERS) : 0,
-        .next_sequence = trace->range.begin,
+        .source = source,
+        .range = range,
+        .parser = parser,
+        .parser_count = is_stream ? (int)smaller(others, MOST_PARSERS) : 0,
+        .next_sequence = range.begin,
         .received = VECTOR_OF(char),
         .status = FEED_ENDED,
     };
-    for (int parser = 0; parser < feed->parser_count; parser++) {
+    for (int other = 0; other < feed->parser_count; other++) {
         for (size_t i = 0; i < DEALS_UNDER_WAY; i++) {
-            feed->deals[parser][i].bytes = VECTOR_OF(char);
+            feed->deals[other][i].bytes = VECTOR_OF(char);
         }
     }
-    if (trace->range.begin == trace->range.end) {
+    if (range.begin == range.end) {
         return;
     }
-    feed->lines = lines_open(trace->path, trace->range, &feed->error);
+    feed->lines = lines_open(source->path, range, &feed->error);
     feed->status = FEED_MORE;
     if (feed->lines == NULL) {
         fail(feed, FEED_UNREADABLE, feed->next_sequence);
@@ -69,10 +73,10 @@ void feed_open(struct feed *feed, struct trace_job *trace, size_t round_size)
 
 void feed_close(struct feed *feed)
 {
-    for (int parser = 0; parser < feed->parser_count; parser++) {
+    for (int other = 0; other < feed->parser_count; other++) {
         for (size_t i = 0; i < DEALS_UNDER_WAY; i++) {
-            team_await(feed->deals[parser][i].request);
-            vector_free(&feed->deals[parser][i].bytes);
+            team_await(feed->deals[other][i].request);
+            vector_free(&feed->deals[other][i].bytes);
         }
     }
     lines_close(feed->lines);
@@ -85,28 +89,28 @@ static bool next_block(struct feed *feed, uint64_t sequence, size_t taken, struc
     if (taken >= feed->round_size) {
         return false;
     }
-    for (int parser = 0; parser < feed->parser_count; parser++) {
-        team_is_sent(feed->deals[parser][DEALS_UNDER_WAY - 1].request); /* so that it moves on */
+    for (int other = 0; other < feed->parser_count; other++) {
+        team_is_sent(feed->deals[other][DEALS_UNDER_WAY - 1].request); /* so that it moves on */
     }
     read_block(feed, smaller(READ_SIZE, feed->round_size), sequence, block);
     return block->size > 0;
 }
 
-static void parse_block(struct feed *feed, struct parser *parser, const struct line_block *block)
+static void parse_block(struct feed *feed, const struct line_block *block)
 {
-    if (!parser_take(parser, block, &feed->error)) {
-        fail(feed, FEED_BAD_LINE, parser->place.sequence);
+    if (!parser_take(feed->parser, feed->recorder, block, &feed->error)) {
+        fail(feed, FEED_BAD_LINE, feed->parser->place.sequence);
     }
 }
 
-static void read_stretch(struct feed *feed, struct parser *parser)
+static void read_stretch(struct feed *feed)
 {
     uint64_t sequence = feed->next_sequence++;
     struct line_block block;
 
-    parser_begin_stretch(parser, sequence);
+    parser_begin_stretch(feed->parser, sequence);
     for (size_t taken = 0; next_block(feed, sequence, taken, &block); taken += block.size) {
-        parse_block(feed, parser, &block);
+        parse_block(feed, &block);
     }
 }
 
@@ -131,62 +135,63 @@ static void deal_stretch(struct feed *feed, int worker)
     }
 
     memmove(deals, deals + 1, (DEALS_UNDER_WAY - 1) * sizeof *deals);
-    deals[DEALS_UNDER_WAY - 1] = (struct deal){
-        bytes, team_start_send(feed->trace->job->team, worker, bytes.items, bytes.count)};
+    deals[DEALS_UNDER_WAY - 1] =
+        (struct deal){bytes, team_start_send(feed->source->team, worker, bytes.items, bytes.count)};
 }
 
-static void deal_stretches(struct feed *feed, struct parser *parser)
+static void deal_stretches(struct feed *feed)
 {
     bool has_parsed = false;
 
     for (int worker = 1; worker <= feed->parser_count; worker++) {
         if (feed->status != FEED_MORE) {
-            team_send(feed->trace->job->team, worker, NULL, 0);
+            team_send(feed->source->team, worker, NULL, 0);
         } else if (has_parsed || team_is_sent(feed->deals[worker - 1][0].request)) {
             deal_stretch(feed, worker);
         } else {
-            read_stretch(feed, parser);
+            read_stretch(feed);
             has_parsed = true;
-            team_send(feed->trace->job->team, worker, NULL, 0);
+            team_send(feed->source->team, worker, NULL, 0);
         }
     }
 }
 
 /* A parser that has failed passes over what it is dealt, and keeps the place of its error. */
-static void take_dealt_stretch(struct feed *feed, struct parser *parser)
+static void take_dealt_stretch(struct feed *feed)
 {
     struct vector *deal = &feed->received;
 
     deal->count = 0;
-    team_receive(feed->trace->job->team, 0, deal);
+    team_receive(feed->source->team, 0, deal);
     for (size_t next = LINES_MARGIN;
          next + LINES_MARGIN < deal->count && feed->status == FEED_ENDED;) {
         struct dealt_block head;
 
         memcpy(&head, vector_at(deal, next), sizeof head);
         if (next == LINES_MARGIN) {
-            parser_begin_stretch(parser, head.sequence);
+            parser_begin_stretch(feed->parser, head.sequence);
         }
-        parse_block(feed, parser,
-                    &(struct line_block){vector_at(deal, next + sizeof head), head.size,
-                                         head.lacks_line_end != 0, head.is_too_long != 0});
+        parse_block(feed, &(struct line_block){vector_at(deal, next + sizeof head), head.size,
+                                               head.lacks_line_end != 0, head.is_too_long != 0});
         next += sizeof head + head.size;
     }
 }
 
-void feed_round(struct feed *feed, struct parser *parser, uint64_t last_wanted)
+void feed_round(struct feed *feed, struct recorder *recorder, struct round_limits limits)
 {
-    int worker = team_worker(feed->trace->job->team);
+    int worker = team_worker(feed->source->team);
 
-    if (feed->status == FEED_MORE && feed->next_sequence > last_wanted) {
+    feed->recorder = recorder;
+    feed->round_size = limits.size;
+    if (feed->status == FEED_MORE && feed->next_sequence > limits.last_wanted) {
         feed->status = FEED_ENDED;
     }
     if (feed->parser_count > 0 && worker == 0) {
-        deal_stretches(feed, parser);
+        deal_stretches(feed);
     } else if (feed->parser_count > 0 && worker <= feed->parser_count) {
-        take_dealt_stretch(feed, parser);
+        take_dealt_stretch(feed);
     } else if (feed->status == FEED_MORE) {
-        read_stretch(feed, parser);
+        read_stretch(feed);
     }
 }
 
@@ -195,6 +200,6 @@ uint64_t feed_bytes_read(const struct feed *feed)
     if (feed->lines == NULL) {
         return 0;
     }
-    return larger(source_position(lines_source(feed->lines)), feed->trace->range.begin) -
-           feed->trace->range.begin;
+    return larger(source_position(lines_source(feed->lines)), feed->range.begin) -
+           feed->range.begin;
 }

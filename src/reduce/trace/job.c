@@ -1,0 +1,65 @@
+#include "reduce/trace/job.h"
+
+#include "tables/trace_tables.h"
+
+struct trace_job trace_job_make(struct job *job, const struct trace_format *format)
+{
+    struct trace_source source = {
+        .path = *(const char **)job->options->inputs.items,
+        .skips_bad_lines = job->options->trace.skips_bad_lines,
+        .team = job->team,
+        .warnings = &job->warnings,
+    };
+
+    return (struct trace_job){
+        .job = job,
+        .options = &job->options->trace,
+        .path = source.path,
+        .format = format,
+        .reader = format->create(&source),
+        .shares = {.files = VECTOR_OF(struct trace_file), .ranges = VECTOR_OF(struct trace_range)},
+        .trace = trace_make(),
+        .shard = shard_make(job_create_spool(job, SHARD_DIVISOR)),
+        .steps = {.spool = job_create_spool(job, STEPS_DIVISOR),
+                  .streams = VECTOR_OF(struct step_stream),
+                  .dropped = VECTOR_OF(uint64_t),
+                  .message_waits = waits_make(),
+                  .most_dropped = job->options->memory / REGIONS_DIVISOR / sizeof(uint64_t)},
+        .thread_rows = VECTOR_OF(struct thread_row),
+    };
+}
+
+void trace_job_free(struct trace_job *work)
+{
+    if (work->reader != NULL) {
+        work->format->destroy(work->reader);
+    }
+    vector_free(&work->shares.files);
+    vector_free(&work->shares.ranges);
+    trace_free(&work->trace);
+    owners_free(&work->owners);
+    job_destroy_spool(work->job, work->shard.spool);
+    shard_free(&work->shard);
+    windows_free(&work->windows);
+    job_destroy_spool(work->job, work->steps.spool);
+    vector_free(&work->steps.streams);
+    vector_free(&work->steps.dropped);
+    waits_free(&work->steps.message_waits);
+    vector_free(&work->thread_rows);
+}
+
+uint64_t trace_job_own_size(const struct trace_job *work)
+{
+    const struct trace_range *ranges = work->shares.ranges.items;
+    uint64_t size = 0;
+
+    for (size_t i = 0; i < work->shares.ranges.count; i++) {
+        size += ranges[i].bytes.end - ranges[i].bytes.begin;
+    }
+    return size;
+}
+
+void trace_job_warn(struct trace_job *work, const char *kind, const char *message)
+{
+    warnings_add(&work->job->warnings, (struct warning){kind, message, work->path, 0, 1});
+}

@@ -1,0 +1,16 @@
+/* Where in the trace the analyses are. */
+#ifndef SHARDPROF_TRACE_ANALYSES_PLACE_H
+#define SHARDPROF_TRACE_ANALYSES_PLACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct place {
+    uint32_t rank;
+    uint32_t thread;
+    uint32_t thread_count;  /* of the rank */
+    bool is_in_application; /* the one that the tables of the whole trace are for */
+    bool has_readings;
+};
+
+#endif

@@ -1,0 +1,59 @@
+/* What the event types of one trace mean: an MPI call, a region, a counter.
+ *
+ * This is the one place that knows. Records and analyses speak of kinds, and come back here for the
+ * type under which a kind has its labels.
+ */
+#ifndef SHARDPROF_TRACE_RECORDS_MEANINGS_H
+#define SHARDPROF_TRACE_RECORDS_MEANINGS_H
+
+#include <stdint.h>
+
+/* Each of these stands for one type, under a number that takes one byte. */
+enum event_kind {
+    KIND_MPI_POINT_TO_POINT,
+    KIND_MPI_COLLECTIVE,
+    KIND_MPI_OTHER,
+    KIND_MPI_ONE_SIDED,
+    KIND_MPI_IO,
+
+    KIND_MPI_ROOT,
+    KIND_MPI_COMMUNICATOR,
+    KIND_CALLER,
+    KIND_CALLER_LINE,
+
+    KIND_USER_FUNCTION,
+    KIND_TASK,
+    KIND_NEW_TASK,
+
+    KIND_PARALLEL,
+    KIND_NEW_PARALLEL,
+    KIND_OUTLINED,
+    KIND_NEW_OUTLINED,
+    KIND_OUTLINED_LINE,
+    KIND_NEW_OUTLINED_LINE,
+
+    KIND_TRACING,
+    KIND_TRACING_MODE,
+
+    /* These have no type of their own. */
+    KIND_LATEST, /* stands for a thread's events in one round, at the time of the latest */
+    KIND_COUNTER,
+    KIND_NONE,
+
+    MPI_KIND_COUNT = KIND_MPI_IO + 1,
+    TYPED_KIND_COUNT = KIND_LATEST,
+};
+
+struct meanings {
+    uint32_t types[TYPED_KIND_COUNT];
+
+    /* Two of the counters. */
+    uint32_t instructions;
+    uint32_t cycles;
+};
+
+struct meanings meanings_resolve(void);
+
+enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type);
+
+#endif
