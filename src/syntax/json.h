@@ -1,14 +1,9 @@
-/* JSON for every reader: cJSON's tree, held in an arena, with errors that name a line.
+/* A whole JSON document, as a tree of cJSON's nodes, with errors that name a line. For a file of
+ * any size, or for numbers past a double's 53 bits, use syntax/json_stream.h, whose rules hold here.
  *
- * Beyond the standard, the bare NaN, Infinity and -Infinity that Python writes are numbers.
- * Numbers are doubles, so integers are exact up to 2^53. Values nest at most CJSON_NESTING_LIMIT
- * deep.
- *
- * The tree belongs to its document: never pass any of it to cJSON_Delete(). cJSON finds a member
- * or an index by walking from the first, so go through anything long with cJSON_ArrayForEach().
- *
- * cJSON's allocator is one for the whole process, and cannot be queried. Parsing replaces it and
- * then puts back the default, so a program that sets its own must set it again afterwards.
+ * The tree belongs to its document: only read it, and never pass any of it to cJSON_Delete(). A
+ * node's `valueint` is its line. cJSON finds a member or an index by walking
+ * from the first, so go through anything long with cJSON_ArrayForEach().
  */
 #ifndef SHARDPROF_SYNTAX_JSON_H
 #define SHARDPROF_SYNTAX_JSON_H
@@ -24,6 +19,9 @@
 
 /* A zeroed struct is an empty document. Loading into a used one reuses its memory. */
 struct json_document {
+    /* Set before loading: each number's `valuestring` is then its text, which tells 1 from 1.0. */
+    bool keeps_spellings;
+
     cJSON *root;
     const char *path; /* borrowed */
     struct vector text;
@@ -39,12 +37,7 @@ MUST_CHECK bool json_parse(struct json_document *document, const char *path, con
 
 void json_free(struct json_document *document);
 
-/* Sets each number's `valuestring` to its text in the file, which tells 1 from 1.0. */
-void json_keep_spellings(struct json_document *document);
-
-/* Sets the error "PATH:LINE: cause", with the line on which `item` begins. It searches the whole
- * text, which suits the one failure that ends a read.
- */
+/* Sets the error "PATH:LINE: cause", with the line on which `item` begins. */
 void json_set_error(const struct json_document *document, const cJSON *item, struct error *error,
                     const char *format, ...) PRINTF_LIKE(4, 5);
 #define JSON_FAIL(document, item, error, ...) \
@@ -67,10 +60,5 @@ MUST_CHECK bool json_whole_number(const cJSON *item, uint32_t most, uint32_t *va
 
 /* Any value as text that lives as long as the document: a string as it is, the rest as JSON. */
 const char *json_display(struct json_document *document, const cJSON *item) NEVER_NULL;
-
-/* For recognising a format by the start of a file, which may stop anywhere: whether it begins
- * with the brackets in `opening`, such as "{" or "[{", and that object has a member `name`.
- */
-bool json_head_has_member(const char *head, const char *opening, const char *name);
 
 #endif

@@ -4,6 +4,7 @@
  *
  * Each process prints "CALL STATUS ERROR" for each of its calls, and fails if one disturbed it.
  */
+#include <cJSON.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -21,12 +22,29 @@ static void require(bool ok, const char *failure)
     }
 }
 
+static size_t own_allocations;
+
+static void *allocate_and_count(size_t size)
+{
+    own_allocations++;
+    return malloc(size);
+}
+
+static bool has_own_cjson_hooks(void)
+{
+    size_t before = own_allocations;
+
+    cJSON_Delete(cJSON_CreateNull());
+    return own_allocations > before;
+}
+
 static void call(int number, MPI_Comm communicator, int count, const char *const *arguments)
 {
     char point = localeconv()->decimal_point[0];
     struct sigaction before;
     struct sigaction after;
 
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_and_count, free});
     sigaction(SIGTERM, NULL, &before);
     enum shardprof_status status = shardprof_reduce(communicator, count, arguments);
     sigaction(SIGTERM, NULL, &after);
@@ -35,6 +53,7 @@ static void call(int number, MPI_Comm communicator, int count, const char *const
     fflush(stdout);
     require(before.sa_handler == after.sa_handler, "a signal handler was installed");
     require(point == localeconv()->decimal_point[0], "the locale was changed");
+    require(has_own_cjson_hooks(), "cJSON's hooks were changed");
 }
 
 /* A receive that matches anything waits on the communicator, to catch the library's messages. */

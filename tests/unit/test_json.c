@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "syntax/json.h"
+#include "syntax/json_head.h"
 
 static struct json_document parsed(const char *text)
 {
@@ -41,10 +42,12 @@ static void python_constants_are_numbers_only_outside_strings(void **state)
 static void spellings_are_kept_on_request(void **state)
 {
     static const char *const SPELLINGS[] = {"1", "1.0", "[true]", "9007199254740993", "NaN"};
-    struct json_document document = parsed("[1,1.0, [ true ],9007199254740993,NaN]");
+    const char *text = "[1,1.0, [ true ],9007199254740993,NaN]";
+    struct json_document document = {.keeps_spellings = true};
+    struct error error;
 
     (void)state;
-    json_keep_spellings(&document);
+    assert_true(json_parse(&document, "a.json", text, strlen(text), &error));
     for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
         assert_string_equal(json_display(&document, cJSON_GetArrayItem(document.root, (int)i)),
                             SPELLINGS[i]);
@@ -111,16 +114,15 @@ static void a_wrong_member_is_named_with_its_line(void **state)
     json_free(&document);
 }
 
-static void a_document_is_reused_and_cjson_is_left_as_it_was(void **state)
+static void a_document_is_reused(void **state)
 {
     struct json_document document = parsed("[1]");
     struct error error;
 
     (void)state;
     assert_true(json_load(&document, test_text_file("b", "\xef\xbb\xbf{\"a\": 2}\r\n"), &error));
-    assert_int_equal(json_member(document.root, "a")->valueint, 2);
+    assert_int_equal(json_member(document.root, "a")->valuedouble, 2);
     json_free(&document);
-    free(cJSON_malloc(8));
 }
 
 static void a_head_shows_only_its_own_members(void **state)
@@ -143,7 +145,7 @@ int main(void)
         cmocka_unit_test(damage_is_named_with_its_line),
         cmocka_unit_test(nesting_has_a_stated_limit),
         cmocka_unit_test(a_wrong_member_is_named_with_its_line),
-        cmocka_unit_test(a_document_is_reused_and_cjson_is_left_as_it_was),
+        cmocka_unit_test(a_document_is_reused),
         cmocka_unit_test(a_head_shows_only_its_own_members),
     };
 

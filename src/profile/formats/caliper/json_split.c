@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "profile/formats/caliper/columns.h"
 #include "profile/formats/registry.h"
+#include "syntax/json_head.h"
 
 /* An element of "nodes". */
 struct entry {

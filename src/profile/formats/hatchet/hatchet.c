@@ -4,6 +4,7 @@
 #include "profile/formats/json_reading.h"
 #include "profile/formats/metric_names.h"
 #include "profile/formats/registry.h"
+#include "syntax/json_head.h"
 
 static const char NODE_ID[] = "_hatchet_nid";
 

@@ -13,6 +13,7 @@
 #include "base/units.h"
 #include "profile/formats/json_reading.h"
 #include "profile/formats/registry.h"
+#include "syntax/json_head.h"
 
 enum {
     EXCLUDED = NO_NODE - 1, /* in place of a node */

@@ -7,6 +7,7 @@
 #include "profile/formats/perun/text.h"
 #include "profile/formats/registry.h"
 #include "tables/perun_tables.h"
+#include "syntax/json_head.h"
 
 #define INDEX_MARK "pidx"
 
@@ -159,7 +160,6 @@ static bool interpret(struct perun_profile *profile, struct error *error)
 {
     const cJSON *root = profile->document->root;
 
-    json_keep_spellings(profile->document);
     if (!perun_types_read(profile->document, &profile->types, error)) {
         return false;
     }
@@ -183,7 +183,7 @@ static bool interpret(struct perun_profile *profile, struct error *error)
 
 static bool read_unit(struct reading *reading, struct error *error)
 {
-    struct json_document document = {0};
+    struct json_document document = {.keeps_spellings = true};
     struct perun_profile profile = {
         .builder = reading->builder, .document = &document, .types = VECTOR_OF(struct perun_type)};
     bool ok = load(reading, &document, error) && interpret(&profile, error);

@@ -1,6 +1,6 @@
 /* JSON values as the text that Perun, a Python program, makes of them. Its ids are made this way.
  *
- * Numbers must have their spellings (json_keep_spellings), since Python tells 1 from 1.0.
+ * Numbers must have their spellings (`keeps_spellings`), since Python tells 1 from 1.0.
  */
 #ifndef SHARDPROF_PROFILE_FORMATS_PERUN_TEXT_H
 #define SHARDPROF_PROFILE_FORMATS_PERUN_TEXT_H

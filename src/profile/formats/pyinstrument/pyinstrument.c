@@ -1,6 +1,7 @@
 /* pyinstrument's JSON report: nested frames, each with its inclusive time. */
 #include "profile/formats/json_reading.h"
 #include "profile/formats/registry.h"
+#include "syntax/json_head.h"
 
 struct report {
     struct builder *builder;

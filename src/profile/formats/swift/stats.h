@@ -8,7 +8,7 @@
 #define SHARDPROF_PROFILE_FORMATS_SWIFT_STATS_H
 
 #include "base/string_set.h"
-#include "syntax/json.h"
+#include "syntax/json_stream.h"
 
 /* A value is below 2^64 in size, so no sum of them overflows this. */
 __extension__ typedef __int128 swift_value;
@@ -22,9 +22,8 @@ struct swift_stats {
     struct string_set keys;
     struct vector stats; /* of struct swift_stat: the last file's, in order, with repeated keys */
 
-    struct vector habits;
-    struct vector text;
-    struct json_document document;
+    struct vector key_facts;
+    struct json_stream stream;
 };
 
 struct swift_stats swift_stats_make(void);
