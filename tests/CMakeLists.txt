@@ -23,7 +23,7 @@ foreach(name call_reduce dump_result)
   target_link_libraries(${name} PRIVATE shardprof_library)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
-target_link_libraries(call_reduce PRIVATE MPI::MPI_C)
+target_link_libraries(call_reduce PRIVATE MPI::MPI_C PkgConfig::CJSON)
 
 add_subdirectory(fuzz)
 

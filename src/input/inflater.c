@@ -24,7 +24,7 @@ void inflater_destroy(struct inflater *inflater)
     free(inflater);
 }
 
-enum inflater_status inflater_run(struct inflater *inflater, struct inflater_buffers *buffers)
+enum inflater_status inflater_inflate(struct inflater *inflater, struct inflater_buffers *buffers)
 {
     struct inflate_state *state = &inflater->state;
 
@@ -77,7 +77,7 @@ void inflater_destroy(struct inflater *inflater)
     }
 }
 
-enum inflater_status inflater_run(struct inflater *inflater, struct inflater_buffers *buffers)
+enum inflater_status inflater_inflate(struct inflater *inflater, struct inflater_buffers *buffers)
 {
     z_stream *stream = &inflater->stream;
 

@@ -26,6 +26,6 @@ struct inflater *inflater_create(void) NEVER_NULL;
 void inflater_destroy(struct inflater *inflater);
 
 /* A member's header must be whole in the input of the call that begins it. */
-enum inflater_status inflater_run(struct inflater *inflater, struct inflater_buffers *buffers);
+enum inflater_status inflater_inflate(struct inflater *inflater, struct inflater_buffers *buffers);
 
 #endif

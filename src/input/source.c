@@ -137,7 +137,7 @@ static bool inflate_block(struct source *source, struct error *error)
     vector_reserve(&source->block, room);
 
     struct inflater_buffers block = {source->buffers.input, stored_size, source->block.items, room};
-    if (inflater_run(source->inflater, &block) != INFLATER_MEMBER_END) {
+    if (inflater_inflate(source->inflater, &block) != INFLATER_MEMBER_END) {
         return FAIL(error, "%s: the gzip data is damaged in the BGZF block at byte %" PRIu64,
                     source->file.path, source_position(source));
     }
@@ -168,7 +168,7 @@ static bool inflate_more(struct source *source, struct error *error)
     }
 
     bool had_input = buffers->input_size > 0;
-    enum inflater_status status = inflater_run(source->inflater, buffers);
+    enum inflater_status status = inflater_inflate(source->inflater, buffers);
     source->is_in_member = status != INFLATER_MEMBER_END;
     if (status == INFLATER_DAMAGED) {
         return FAIL(error, "%s: the gzip data is damaged before byte %" PRIu64, source->file.path,

@@ -149,7 +149,8 @@ double decimal_to_double(const struct decimal *number, const char *text)
     if (!number->is_exact || decimals < 0 || decimals > MOST_QUICK_DECIMALS) {
         return strtod(text, NULL);
     }
-    if (decimals == 0 || (number->digits >> DBL_MANT_DIG == 0 && (size_t)decimals < COUNT_OF(POWERS_OF_TEN))) {
+    if (decimals == 0 ||
+        (number->digits >> DBL_MANT_DIG == 0 && (size_t)decimals < COUNT_OF(POWERS_OF_TEN))) {
         /* Either the conversion or the division is exact, so this rounds once. */
         size = (double)number->digits / POWERS_OF_TEN[decimals];
     } else if (number->digits > 0) {

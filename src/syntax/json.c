@@ -13,9 +13,10 @@
 static cJSON *make_node(struct json_document *document, const struct json_item *item, uint64_t line)
 {
     static const int TYPES[] = {
-        [JSON_OBJECT] = cJSON_Object, [JSON_ARRAY] = cJSON_Array,       [JSON_STRING] = cJSON_String,
-        [JSON_NUMBER] = cJSON_Number, [JSON_NOT_FINITE] = cJSON_Number, [JSON_TRUE] = cJSON_True,
-        [JSON_FALSE] = cJSON_False,   [JSON_NULL] = cJSON_NULL,
+        [JSON_OBJECT] = cJSON_Object,     [JSON_ARRAY] = cJSON_Array,
+        [JSON_STRING] = cJSON_String,     [JSON_NUMBER] = cJSON_Number,
+        [JSON_NOT_FINITE] = cJSON_Number, [JSON_TRUE] = cJSON_True,
+        [JSON_FALSE] = cJSON_False,       [JSON_NULL] = cJSON_NULL,
     };
     cJSON *node = arena_allocate(&document->arena, sizeof *node);
 
@@ -109,7 +110,8 @@ void json_set_error(const struct json_document *document, const cJSON *item, str
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_set(error, "%s:%d: %s", document->path, item != NULL && item->valueint > 0 ? item->valueint : 1, cause);
+    error_set(error, "%s:%d: %s", document->path,
+              item != NULL && item->valueint > 0 ? item->valueint : 1, cause);
 }
 
 const char *json_display(struct json_document *document, const cJSON *item)

@@ -1,5 +1,6 @@
 /* A whole JSON document, as a tree of cJSON's nodes, with errors that name a line. For a file of
- * any size, or for numbers past a double's 53 bits, use syntax/json_stream.h, whose rules hold here.
+ * any size, or for numbers past a double's 53 bits, use syntax/json_stream.h, whose rules hold
+ * here.
  *
  * The tree belongs to its document: only read it, and never pass any of it to cJSON_Delete(). A
  * node's `valueint` is its line. cJSON finds a member or an index by walking

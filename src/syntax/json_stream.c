@@ -253,7 +253,8 @@ static bool fail_at(struct json_stream *stream, const char *place, struct error 
     if (!check_no_nul(stream, place, error)) {
         return false;
     }
-    if (stream->depth == 0 && !stream->needs_comma && stream->next[strspn(stream->next, " \t\r\n")] == '\0') {
+    if (stream->depth == 0 && !stream->needs_comma &&
+        stream->next[strspn(stream->next, " \t\r\n")] == '\0') {
         return FAIL(error, "%s: the file is empty", stream->path);
     }
     if (is_start_of_word(place, (size_t)(stream->end - place))) {

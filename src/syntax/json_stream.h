@@ -1,5 +1,5 @@
-/* JSON of any size, read a value at a time in constant memory. This is the one parser: syntax/json.h
- * builds its trees from it.
+/* JSON of any size, read a value at a time in constant memory. This is the one parser:
+ * syntax/json.h builds its trees from it.
  *
  *     {"ts": 1.5, "args": [true]}
  *
@@ -53,8 +53,8 @@ struct json_stream {
     char *begin;
     char *next;
     char *end;
-    uint64_t offset;                 /* of `begin` in the contents */
-    bool needs_comma;                /* a value has ended at this level */
+    uint64_t offset;                /* of `begin` in the contents */
+    bool needs_comma;               /* a value has ended at this level */
     char closers[DEEPEST_JSON + 1]; /* for each depth, its closing bracket */
 };
 

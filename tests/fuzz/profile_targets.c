@@ -4,7 +4,7 @@
 #include "input/source.h"
 #include "profile/formats/reader.h"
 #include "profile/formats/swift/baseline.h"
-#include "profile/tree/harvest.h"
+#include "profile/tree/local_profile.h"
 #include "reduce/profile/options.h"
 #include "tables/catalog.h"
 
@@ -37,13 +37,13 @@ static void read_run(const struct format *format, const struct format_options *o
                      const struct vector *paths)
 {
     struct spool *spool = spool_create(BUDGET, bundle_directory());
-    struct harvest harvest = harvest_make(spool);
+    struct local_profile local = local_profile_make(spool);
     struct outbox outbox = outbox_make(BUDGET, bundle_directory());
     struct error error = {0};
 
     catalog_list(RESULT_PROFILE, &outbox.specs);
 
-    struct builder *builder = builder_create(&harvest, &outbox);
+    struct builder *builder = builder_create(&local, &outbox);
     struct reader reader = reader_make(format, options, builder);
     size_t count = format->grouping == RUN_PER_FILE ? 1 : paths->count;
     if (!reader_read_alone(&reader, paths->items, count, &error)) {
@@ -53,7 +53,7 @@ static void read_run(const struct format *format, const struct format_options *o
     reader_free(&reader);
     builder_finish(builder);
     outbox_free(&outbox);
-    harvest_free(&harvest);
+    local_profile_free(&local);
     spool_destroy(spool);
 }
 

@@ -9,7 +9,7 @@ from installed import BUILD, ToolTest, setting
 from support import DATA, ENVIRONMENT, ROOT, Result
 
 TRACE = DATA / "traces/stencil_4x2.prv"
-PROFILE = DATA / "papi/v7-reads"
+PROFILE = DATA / "papi/v7-reads"  # JSON, so that call_reduce can check its cJSON hooks
 LIBRARY = BUILD / "lib/libshardprof.so"
 
 # Every function of a release, by its symbol version. Nothing is ever taken out of this.

@@ -1,7 +1,7 @@
 #include "profile/formats/reader.h"
 
 #include "base/text.h"
-#include "profile/tree/harvest.h"
+#include "profile/tree/local_profile.h"
 
 struct run_file run_file_make(const char *path, uint64_t size, struct arena *arena)
 {
@@ -90,8 +90,8 @@ static bool check_not_empty(const struct run_file *file, struct error *error)
            (measure(file->path, &size, error) && FAIL(error, "%s: the file is empty", file->path));
 }
 
-enum verdict reader_read(struct reader *reader, const struct run *run, const struct unit *unit,
-                         uint64_t order, bool is_first, struct error *error)
+enum unit_status reader_read(struct reader *reader, const struct run *run, const struct unit *unit,
+                             uint64_t order, bool is_first, struct error *error)
 {
     const struct run_file *file = &run->files[unit->file];
     struct origin origin = {file->path, order, {run->number, unit->rank, unit->thread}, false};
@@ -111,15 +111,15 @@ enum verdict reader_read(struct reader *reader, const struct run *run, const str
         .state = reader->state,
     };
     if (run != reader->open_run && !open_run(reader, &reading, origin, error)) {
-        return VERDICT_BAD_RUN;
+        return UNIT_BAD_RUN;
     }
 
     reading.shared = reader->shared;
     builder_begin(reader->builder, origin);
     if (check_not_empty(file, error) && reader->format->read(&reading, error)) {
-        return VERDICT_READ;
+        return UNIT_READ;
     }
-    return reading.is_foreign ? VERDICT_FOREIGN : VERDICT_BAD_FILE;
+    return reading.is_foreign ? UNIT_FOREIGN : UNIT_BAD_FILE;
 }
 
 bool reader_read_alone(struct reader *reader, const char *const *paths, size_t count,
@@ -138,7 +138,7 @@ bool reader_read_alone(struct reader *reader, const char *const *paths, size_t c
     ok = ok && format_plan(reader->format, &(struct planning){&run, reader->options, &units, NULL},
                            error);
     for (size_t i = 0; ok && i < units.count; i++) {
-        ok = reader_read(reader, &run, vector_at(&units, i), i, i == 0, error) == VERDICT_READ;
+        ok = reader_read(reader, &run, vector_at(&units, i), i, i == 0, error) == UNIT_READ;
     }
 
     close_run(reader);

@@ -15,11 +15,11 @@ struct reader {
     void *shared;
 };
 
-enum verdict {
-    VERDICT_READ,
-    VERDICT_BAD_FILE,
-    VERDICT_BAD_RUN,
-    VERDICT_FOREIGN,
+enum unit_status {
+    UNIT_READ,
+    UNIT_BAD_FILE,
+    UNIT_BAD_RUN,
+    UNIT_FOREIGN,
 };
 
 /* `path` is borrowed. The name points into it, or else into the arena. */
@@ -34,13 +34,12 @@ struct reader reader_make(const struct format *format, const struct format_optio
                           struct builder *builder);
 void reader_free(struct reader *reader);
 
-/* `order` is the unit's place in the whole input. Any verdict but the first comes with an error. */
-MUST_CHECK enum verdict reader_read(struct reader *reader, const struct run *run,
-                                    const struct unit *unit, uint64_t order, bool is_first,
-                                    struct error *error);
+/* `order` is the unit's place in the whole input. Any status but the first comes with an error. */
+MUST_CHECK enum unit_status reader_read(struct reader *reader, const struct run *run,
+                                        const struct unit *unit, uint64_t order, bool is_first,
+                                        struct error *error);
 
-/* Plans and reads these files as run 0, for a test or a fuzzer. profile/tree/harvest.h makes a
- * builder. The first path is also the run's.
+/* Plans and reads these files as run 0, for a test or a fuzzer. The first path is also the run's.
  */
 MUST_CHECK bool reader_read_alone(struct reader *reader, const char *const *paths, size_t count,
                                   struct error *error);

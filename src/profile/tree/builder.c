@@ -6,7 +6,6 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "profile/tree/batch.h"
-#include "profile/tree/harvest.h"
 #include "tables/common_tables.h"
 
 enum {
@@ -19,16 +18,16 @@ enum {
 
 /* Held cells that were added to one thread without a break. */
 struct stretch {
-    uint32_t thread; /* its place in the harvest */
+    uint32_t thread; /* its place in the local profile */
     uint32_t first;
     uint32_t count;
 };
 
 struct builder {
-    struct harvest *harvest;
+    struct local_profile *local;
     struct outbox *outbox;
     struct origin origin;
-    size_t earlier_threads; /* in the harvest before this origin */
+    size_t earlier_threads; /* in the local profile before this origin */
 
     struct vector held;      /* of struct cell */
     struct vector stretches; /* the last is the selected thread's; none if none is selected */
@@ -38,12 +37,12 @@ struct builder {
     struct vector batches; /* one for each table that has rows */
 };
 
-struct builder *builder_create(struct harvest *harvest, struct outbox *outbox)
+struct builder *builder_create(struct local_profile *local, struct outbox *outbox)
 {
     struct builder *builder = allocate(1, sizeof *builder);
 
     *builder = (struct builder){
-        .harvest = harvest,
+        .local = local,
         .outbox = outbox,
         .origin = {.path = ""},
         .held = VECTOR_OF(struct cell),
@@ -63,10 +62,10 @@ static int compare_stretches(const void *left, const void *right)
     return a->thread != b->thread ? THREE_WAY(a->thread, b->thread) : THREE_WAY(a->first, b->first);
 }
 
-/* Moves the held cells to the harvest, thread by thread, each thread's in the order added. */
+/* Moves the held cells to the local profile, thread by thread, each thread's in the order added. */
 static void release_cells(struct builder *builder)
 {
-    struct harvest *harvest = builder->harvest;
+    struct local_profile *local = builder->local;
     const struct stretch *stretches = builder->stretches.items;
     struct vector *gathered = &builder->gathered;
 
@@ -79,9 +78,9 @@ static void release_cells(struct builder *builder)
                           stretches[i].count);
         }
         if (i + 1 == builder->stretches.count || stretches[i + 1].thread != thread) {
-            struct thread_tally *tally = vector_at(&harvest->threads.entries, thread);
+            struct thread_tally *tally = vector_at(&local->threads.entries, thread);
             tally->cell_count += gathered->count;
-            pieces_add(&harvest->values, thread, 0, gathered->items, gathered->count);
+            pieces_add(&local->values, thread, 0, gathered->items, gathered->count);
             gathered->count = 0;
         }
     }
@@ -93,7 +92,7 @@ void builder_begin(struct builder *builder, struct origin origin)
 {
     release_cells(builder);
     builder->origin = origin;
-    builder->earlier_threads = builder->harvest->threads.entries.count;
+    builder->earlier_threads = builder->local->threads.entries.count;
 }
 
 void builder_finish(struct builder *builder)
@@ -111,34 +110,34 @@ void builder_finish(struct builder *builder)
 
 int32_t builder_node(struct builder *builder, int32_t parent, const struct node *node)
 {
-    return call_tree_add_node(&builder->harvest->tree, parent, node);
+    return call_tree_add_node(&builder->local->tree, parent, node);
 }
 
 int32_t builder_parent(const struct builder *builder, int32_t node)
 {
-    return call_tree_parent(&builder->harvest->tree, node);
+    return call_tree_parent(&builder->local->tree, node);
 }
 
 void builder_add_attribute(struct builder *builder, int32_t node, const char *key,
                            const char *value)
 {
-    call_tree_add_attribute(&builder->harvest->tree, node, key, value);
+    call_tree_add_attribute(&builder->local->tree, node, key, value);
 }
 
 void builder_add_edge(struct builder *builder, int32_t caller, int32_t callee, const char *label)
 {
-    call_tree_add_edge(&builder->harvest->tree, caller, callee, label);
+    call_tree_add_edge(&builder->local->tree, caller, callee, label);
 }
 
 int32_t builder_metric(struct builder *builder, const struct metric *metric)
 {
-    return call_tree_add_metric(&builder->harvest->tree, metric);
+    return call_tree_add_metric(&builder->local->tree, metric);
 }
 
 void builder_select_thread(struct builder *builder, int32_t rank, int32_t thread)
 {
     struct thread_id *selected = &builder->origin.thread;
-    struct map *threads = &builder->harvest->threads;
+    struct map *threads = &builder->local->threads;
     struct vector *stretches = &builder->stretches;
 
     if (stretches->count > 0 && rank == selected->rank && thread == selected->thread) {
@@ -169,8 +168,7 @@ void builder_add_value(struct builder *builder, int32_t node, int32_t metric, do
 
     if (UNLIKELY(isinf(value))) {
         builder_warn(builder, "infinite_value", "an infinite value is left out", 0);
-    } else if (value != 0 ? !isnan(value)
-                          : !call_tree_is_summable(&builder->harvest->tree, metric)) {
+    } else if (value != 0 ? !isnan(value) : !call_tree_is_summable(&builder->local->tree, metric)) {
         struct stretch *stretch = vector_last(&builder->stretches);
         struct cell *cell = vector_extend(&builder->held, 1);
         *cell = (struct cell){{node, metric}, value};
@@ -183,13 +181,13 @@ static void add_rule(struct builder *builder, enum rule_kind kind, int32_t targe
 {
     struct rule rule = {builder->origin.thread.run, kind, target, source, divisor};
 
-    map_enter(&builder->harvest->rules, &rule, NULL);
+    map_enter(&builder->local->rules, &rule, NULL);
 }
 
 int32_t builder_derive(struct builder *builder, enum derivation derivation, int32_t source)
 {
     bool is_inclusive = derivation == DERIVE_INCLUSIVE;
-    struct metric metric = call_tree_metric(&builder->harvest->tree, source);
+    struct metric metric = call_tree_metric(&builder->local->tree, source);
     char *name = format_text("%.*s %s", metric_quantity_length(metric.name), metric.name,
                              is_inclusive ? "(inc)" : "(self)");
 
@@ -268,7 +266,7 @@ void builder_warn(struct builder *builder, const char *kind, const char *message
     char *place =
         line > 0 ? format_text("%s:%" PRIu64, origin->path, line) : duplicate_text(origin->path);
 
-    warnings_add(&builder->harvest->warnings,
+    warnings_add(&builder->local->warnings,
                  (struct warning){kind, message, place, origin->order, !origin->is_repeated});
     free(place);
 }

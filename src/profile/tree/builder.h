@@ -17,7 +17,7 @@
 #ifndef SHARDPROF_PROFILE_TREE_BUILDER_H
 #define SHARDPROF_PROFILE_TREE_BUILDER_H
 
-#include "profile/tree/model.h"
+#include "profile/tree/local_profile.h"
 
 struct builder;
 
@@ -55,11 +55,6 @@ void builder_add_value(struct builder *builder, int32_t node, int32_t metric, do
 
 /* Rules for the whole run. Any unit may state them, any number of times. */
 
-enum derivation {
-    DERIVE_INCLUSIVE, /* from an exclusive metric: the sum over the node's subtree */
-    DERIVE_SELF,      /* from an inclusive metric: the node's value less its children's */
-};
-
 /* Has the pipeline compute a further metric from each thread's complete values of `source`, and
  * returns it. It is marked derived, and named "QUANTITY (inc)" or "QUANTITY (self)", where QUANTITY
  * is the source's name without " (inc)", " (I)" or " (E)".
@@ -91,5 +86,22 @@ void builder_add_row(struct builder *builder, const struct table_spec *spec, con
  * Warnings with equal kind and message are one (base/warnings.h).
  */
 void builder_warn(struct builder *builder, const char *kind, const char *message, uint64_t line);
+
+/* The pipeline's side, which readers do not need. */
+
+/* What is about to be read. */
+struct origin {
+    const char *path; /* borrowed */
+    uint64_t order;   /* of its warnings */
+    struct thread_id thread;
+    bool is_repeated; /* another worker reads it too, and keeps its rows and warnings */
+};
+
+/* Rows go to the outbox, and all else to the local profile. Both are borrowed. */
+struct builder *builder_create(struct local_profile *local, struct outbox *outbox) NEVER_NULL;
+void builder_begin(struct builder *builder, struct origin origin);
+
+/* Hands over what the builder still holds, and destroys it. */
+void builder_finish(struct builder *builder);
 
 #endif

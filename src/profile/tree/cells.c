@@ -57,7 +57,7 @@ static void sort(struct vector *cells, struct vector *spare)
     }
 }
 
-void cells_settle(struct vector *cells, struct vector *spare)
+void cells_sort_and_sum(struct vector *cells, struct vector *spare)
 {
     sort(cells, spare);
 

@@ -29,6 +29,6 @@ int cell_key_compare(const void *left, const void *right);
  * So doing this now and then to a growing vector changes no bit of the last result.
  * `spare` is another such vector, whose memory may be exchanged with that of `cells`.
  */
-void cells_settle(struct vector *cells, struct vector *spare);
+void cells_sort_and_sum(struct vector *cells, struct vector *spare);
 
 #endif

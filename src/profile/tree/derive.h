@@ -5,7 +5,7 @@
 #ifndef SHARDPROF_PROFILE_TREE_DERIVE_H
 #define SHARDPROF_PROFILE_TREE_DERIVE_H
 
-#include "profile/tree/harvest.h"
+#include "profile/tree/local_profile.h"
 
 struct deriver {
     const int32_t *parents; /* borrowed */

@@ -43,4 +43,9 @@ struct metric {
     bool is_derived; /* Hatchet has no such metric for this format */
 };
 
+enum derivation {
+    DERIVE_INCLUSIVE, /* from an exclusive metric: the sum over the node's subtree */
+    DERIVE_SELF,      /* from an inclusive metric: the node's value less its children's */
+};
+
 #endif

@@ -39,18 +39,18 @@ static bool plan_only(struct job *job, struct error *error)
 }
 
 /* Plans and parses, and does so again for as long as that strikes files from the inputs. */
-static bool read_profiles(struct job *job, struct profile_plan *plan, struct harvest *harvest,
+static bool read_profiles(struct job *job, struct profile_plan *plan, struct local_profile *local,
                           struct error *error)
 {
-    struct spool *spool = harvest->values.spool;
+    struct spool *spool = local->values.spool;
     struct inputs inputs = inputs_make();
     bool ok = find_inputs(job, &inputs, error);
 
     for (bool is_complete = false; ok && !is_complete;) {
-        harvest_free(harvest);
-        *harvest = harvest_make(spool);
+        local_profile_free(local);
+        *local = local_profile_make(spool);
         ok = profile_plan(job, &inputs, plan, error) &&
-             profile_parse(job, plan, &inputs, harvest, &is_complete, error);
+             profile_parse(job, plan, &inputs, local, &is_complete, error);
     }
 
     profile_plan_note_unread(job, &inputs);
@@ -122,16 +122,16 @@ bool reduce_profiles(struct job *job, struct error *error)
 
     struct spool *spool = job_create_spool(job, SPOOL_DIVISOR);
     struct profile_plan plan = profile_plan_make();
-    struct harvest harvest = harvest_make(spool);
+    struct local_profile local = local_profile_make(spool);
     struct united united = united_make();
 
-    bool ok = read_profiles(job, &plan, &harvest, error) &&
-              profile_unite(job, &plan, &harvest, &united, error) &&
-              analyse(job, &united, &harvest.values, error);
+    bool ok = read_profiles(job, &plan, &local, error) &&
+              profile_unite(job, &plan, &local, &united, error) &&
+              analyse(job, &united, &local.values, error);
     note_merge_flags(job);
 
     united_free(&united);
-    harvest_free(&harvest);
+    local_profile_free(&local);
     profile_plan_free(&plan);
     job_destroy_spool(job, spool);
     return ok;

@@ -31,7 +31,7 @@ MUST_CHECK bool inputs_recognise(struct job *job, struct inputs *inputs, struct 
 /* On worker 0, for a path whose fault `error` holds. With --skip-bad-files, notes it in the
  * warnings and returns true.
  */
-MUST_CHECK bool inputs_excuse(struct job *job, const char *path, const struct error *error);
+MUST_CHECK bool inputs_skip_bad(struct job *job, const char *path, const struct error *error);
 
 /* The length of the directory part of the first `length` bytes of a path, without its last slash
  * unless that is the root. 0 if there is none.

@@ -9,7 +9,7 @@ struct parsing {
     struct builder *builder;
     struct format_options options[MOST_FORMATS];
     struct reader readers[MOST_FORMATS];
-    struct vector rejections; /* packed: the unit, the verdict and the error's text */
+    struct vector rejections; /* packed: the unit, the status and the error's text */
 };
 
 static const struct planned_unit *unit_at(const struct profile_plan *plan, size_t index)
@@ -28,24 +28,24 @@ static size_t file_of(const struct profile_plan *plan, size_t unit)
     return run_of(plan, unit)->first_file + unit_at(plan, unit)->unit.file;
 }
 
-static enum verdict read_unit(struct parsing *parsing, size_t index, struct error *error)
+static enum unit_status read_unit(struct parsing *parsing, size_t index, struct error *error)
 {
     const struct profile_plan *plan = parsing->plan;
     const struct planned_run *run = run_of(plan, index);
     const struct planned_file *origin = vector_at(&plan->origins, file_of(plan, index));
-    enum verdict verdict =
+    enum unit_status status =
         reader_read(&parsing->readers[run->format], &run->run, &unit_at(plan, index)->unit, index,
                     index == run->first_unit, error);
 
-    return verdict == VERDICT_FOREIGN && origin->must_be_read ? VERDICT_BAD_FILE : verdict;
+    return status == UNIT_FOREIGN && origin->must_be_read ? UNIT_BAD_FILE : status;
 }
 
-/* Whether a verdict on one unit settles another too. */
-static bool is_covered(const struct profile_plan *plan, size_t judged, enum verdict verdict,
+/* Whether the failure of one unit holds for another too. */
+static bool is_covered(const struct profile_plan *plan, size_t judged, enum unit_status status,
                        size_t other)
 {
-    return verdict == VERDICT_BAD_RUN ? run_of(plan, judged) == run_of(plan, other)
-                                      : file_of(plan, judged) == file_of(plan, other);
+    return status == UNIT_BAD_RUN ? run_of(plan, judged) == run_of(plan, other)
+                                  : file_of(plan, judged) == file_of(plan, other);
 }
 
 static bool read_share(struct parsing *parsing, struct error *error)
@@ -61,21 +61,20 @@ static bool read_share(struct parsing *parsing, struct error *error)
 
     for (size_t next = plan->first_unit; next < plan->end_unit;) {
         size_t index = next++;
-        enum verdict verdict = read_unit(parsing, index, error);
+        enum unit_status status = read_unit(parsing, index, error);
 
         progress_update(&job->progress, next, plan->end_unit);
-        if (verdict == VERDICT_READ) {
+        if (status == UNIT_READ) {
             continue;
         }
-        if (verdict != VERDICT_FOREIGN &&
-            (!job->options->profile.skips_bad_files || error->is_usage)) {
+        if (status != UNIT_FOREIGN && (!job->options->profile.skips_bad_files || error->is_usage)) {
             error->order = index;
             return false;
         }
         pack_number(&parsing->rejections, index);
-        pack_number(&parsing->rejections, verdict);
+        pack_number(&parsing->rejections, status);
         pack_text(&parsing->rejections, error->text);
-        while (next < plan->end_unit && is_covered(plan, index, verdict, next)) {
+        while (next < plan->end_unit && is_covered(plan, index, status, next)) {
             next++;
         }
     }
@@ -96,7 +95,7 @@ static void strike_rejected(const struct parsing *parsing, struct inputs *inputs
 
     for (struct unpacker packed = unpacker_of(&parsing->rejections); unpacker_has_more(&packed);) {
         size_t unit = unpack_number(&packed);
-        enum verdict verdict = (enum verdict)unpack_number(&packed);
+        enum unit_status status = (enum unit_status)unpack_number(&packed);
         const struct planned_run *run = run_of(plan, unit);
         struct input *input = input_of(plan, inputs, file_of(plan, unit));
         uint32_t format = 1U << run->format;
@@ -106,14 +105,14 @@ static void strike_rejected(const struct parsing *parsing, struct inputs *inputs
         if (input->is_skipped || (input->formats & format) == 0) {
             continue;
         }
-        if (verdict == VERDICT_FOREIGN) {
+        if (status == UNIT_FOREIGN) {
             input->formats &= ~format;
             continue;
         }
 
-        bool is_whole_run = verdict == VERDICT_BAD_RUN;
+        bool is_whole_run = status == UNIT_BAD_RUN;
         input->is_skipped =
-            inputs_excuse(parsing->job, is_whole_run ? run->run.path : input->path, &cause);
+            inputs_skip_bad(parsing->job, is_whole_run ? run->run.path : input->path, &cause);
         for (size_t i = 0; is_whole_run && i < run->run.file_count; i++) {
             input_of(plan, inputs, run->first_file + i)->is_skipped = true;
         }
@@ -178,27 +177,27 @@ static void note_ranges(struct provenance *provenance, const struct profile_plan
 }
 
 static void keep_notes(struct job *job, const struct profile_plan *plan,
-                       const struct harvest *harvest)
+                       const struct local_profile *local)
 {
     struct vector packed = VECTOR_OF(char);
 
-    warnings_pack(&harvest->warnings, &packed);
+    warnings_pack(&local->warnings, &packed);
     warnings_add_packed(&job->warnings, &packed);
     vector_free(&packed);
 
     note_ranges(&job->provenance, plan);
-    for (size_t i = 0; i < harvest->values.list.count; i++) {
-        job->provenance.records += ((struct piece *)vector_at(&harvest->values.list, i))->count;
+    for (size_t i = 0; i < local->values.list.count; i++) {
+        job->provenance.records += ((struct piece *)vector_at(&local->values.list, i))->count;
     }
 }
 
 bool profile_parse(struct job *job, const struct profile_plan *plan, struct inputs *inputs,
-                   struct harvest *harvest, bool *is_complete, struct error *error)
+                   struct local_profile *local, bool *is_complete, struct error *error)
 {
     struct parsing parsing = {
         .job = job,
         .plan = plan,
-        .builder = builder_create(harvest, &job->outbox),
+        .builder = builder_create(local, &job->outbox),
         .rejections = VECTOR_OF(char),
     };
 
@@ -218,7 +217,7 @@ bool profile_parse(struct job *job, const struct profile_plan *plan, struct inpu
     builder_finish(parsing.builder);
 
     if (ok && *is_complete) {
-        keep_notes(job, plan, harvest);
+        keep_notes(job, plan, local);
     } else if (ok) {
         team_gather(job->team, &parsing.rejections);
         if (team_leads(job->team)) {
@@ -229,7 +228,7 @@ bool profile_parse(struct job *job, const struct profile_plan *plan, struct inpu
     }
     vector_free(&parsing.rejections);
     return ok && team_agree(job->team,
-                            spool_check(harvest->values.spool, error) &&
+                            spool_check(local->values.spool, error) &&
                                 spool_check(job->outbox.spool, error),
                             error);
 }

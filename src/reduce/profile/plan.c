@@ -201,8 +201,8 @@ static bool plan_run(struct planner *planner, const struct member *members, size
             return accept_run(planner, &run, format, error);
         }
         if (error->is_usage ||
-            !inputs_excuse(planner->job, planning.culprit != NULL ? planning.culprit->path : path,
-                           error)) {
+            !inputs_skip_bad(planner->job, planning.culprit != NULL ? planning.culprit->path : path,
+                             error)) {
             return false;
         }
         for (size_t i = 0; i < run.file_count; i++) {

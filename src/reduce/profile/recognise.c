@@ -217,7 +217,7 @@ static bool check_named(struct job *job, struct input *input, struct error *erro
     }
     explain_unknown(input->path, error);
     input->is_skipped = true;
-    return inputs_excuse(job, input->path, error);
+    return inputs_skip_bad(job, input->path, error);
 }
 
 bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *error)

@@ -44,7 +44,7 @@ void inputs_free(struct inputs *inputs)
     arena_free(&inputs->texts);
 }
 
-bool inputs_excuse(struct job *job, const char *path, const struct error *error)
+bool inputs_skip_bad(struct job *job, const char *path, const struct error *error)
 {
     if (!job->options->profile.skips_bad_files) {
         return false;
@@ -134,7 +134,7 @@ static int compare_entries(const struct dirent **left, const struct dirent **rig
 static bool refuse(struct search *search, const char *path, struct error *error)
 {
     error_set(error, "%s: cannot read: %s", path, strerror(errno));
-    return inputs_excuse(search->job, path, error);
+    return inputs_skip_bad(search->job, path, error);
 }
 
 static bool list_directory(struct search *search, const char *path, const char *argument,

@@ -5,7 +5,7 @@
 #include "profile/tree/derive.h"
 
 enum {
-    UNSETTLED_CELLS = 1 << 16 /* beyond the settled ones, before repeats are summed away */
+    UNSUMMED_CELLS = 1 << 16 /* beyond the summed ones, before repeats are summed away */
 };
 
 /* A thread that has records: the pieces from `first` to before `end`. */
@@ -50,16 +50,16 @@ static void list_tasks(const struct united *united, const struct pieces *records
 
 static void sum_records(struct thread_pass *pass, const struct task *task)
 {
-    size_t settled = 0;
+    size_t summed = 0;
 
     pass->cells.count = 0;
     for (size_t i = task->first; i < task->end; i++) {
         const struct piece *piece = vector_at(&pass->records->list, i);
 
         vector_append(&pass->cells, pieces_read(pass->records, piece), piece->count);
-        if (i + 1 == task->end || pass->cells.count > 2 * settled + UNSETTLED_CELLS) {
-            cells_settle(&pass->cells, &pass->spare);
-            settled = pass->cells.count;
+        if (i + 1 == task->end || pass->cells.count > 2 * summed + UNSUMMED_CELLS) {
+            cells_sort_and_sum(&pass->cells, &pass->spare);
+            summed = pass->cells.count;
         }
     }
 }
@@ -74,7 +74,7 @@ static void derive_and_divide(struct thread_pass *pass, const struct united_run 
         ((struct cell *)vector_at(&pass->cells, i))->value /= divisor;
     }
     if (pass->cells.count > measured) {
-        cells_settle(&pass->cells, &pass->spare);
+        cells_sort_and_sum(&pass->cells, &pass->spare);
     }
 }
 

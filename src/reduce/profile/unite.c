@@ -159,13 +159,13 @@ static int compare_rules(const void *left, const void *right)
 }
 
 /* Collective. A run whose reader named no thread has thread 0 of rank 0. */
-static void unite_threads(struct team *team, const struct harvest *harvest, size_t run_count,
+static void unite_threads(struct team *team, const struct local_profile *local, size_t run_count,
                           struct vector *threads)
 {
     struct vector all = VECTOR_OF(struct thread_tally);
     size_t next = 0;
 
-    vector_append(&all, harvest->threads.entries.items, harvest->threads.entries.count);
+    vector_append(&all, local->threads.entries.items, local->threads.entries.count);
     team_gather(team, &all);
     if (team_leads(team)) {
         vector_sort(&all, compare_threads);
@@ -197,11 +197,11 @@ static int32_t translated(int32_t metric, const int32_t *metrics)
 }
 
 /* Collective. Leaves each rule once, by run. */
-static void unite_rules(struct team *team, const struct harvest *harvest, const int32_t *metrics,
-                        struct vector *rules)
+static void unite_rules(struct team *team, const struct local_profile *local,
+                        const int32_t *metrics, struct vector *rules)
 {
-    for (size_t i = 0; i < harvest->rules.entries.count; i++) {
-        struct rule rule = *(struct rule *)vector_at(&harvest->rules.entries, i);
+    for (size_t i = 0; i < local->rules.entries.count; i++) {
+        struct rule rule = *(struct rule *)vector_at(&local->rules.entries, i);
         rule.target = translated(rule.target, metrics);
         rule.source = translated(rule.source, metrics);
         rule.divisor = translated(rule.divisor, metrics);
@@ -281,12 +281,12 @@ static void post_runs(struct job *job, const struct profile_plan *plan, const st
     batch_finish(&threads);
 }
 
-static void regroup_pieces(struct harvest *harvest, const struct vector *threads, int worker)
+static void regroup_pieces(struct local_profile *local, const struct vector *threads, int worker)
 {
-    for (size_t i = 0; i < harvest->values.list.count; i++) {
-        struct piece *piece = vector_at(&harvest->values.list, i);
+    for (size_t i = 0; i < local->values.list.count; i++) {
+        struct piece *piece = vector_at(&local->values.list, i);
         const struct thread_tally *found =
-            bsearch(vector_at(&harvest->threads.entries, piece->group), threads->items,
+            bsearch(vector_at(&local->threads.entries, piece->group), threads->items,
                     threads->count, threads->item_size, compare_threads);
 
         piece->group = (uint32_t)(found - (const struct thread_tally *)threads->items);
@@ -294,7 +294,7 @@ static void regroup_pieces(struct harvest *harvest, const struct vector *threads
     }
 }
 
-bool profile_unite(struct job *job, const struct profile_plan *plan, struct harvest *harvest,
+bool profile_unite(struct job *job, const struct profile_plan *plan, struct local_profile *local,
                    struct united *united, struct error *error)
 {
     struct team *team = job->team;
@@ -302,20 +302,20 @@ bool profile_unite(struct job *job, const struct profile_plan *plan, struct harv
     bool ok = true;
 
     provenance_enter(&job->provenance, "unite");
-    unite_trees(team, &harvest->tree, &common);
-    unite_threads(team, harvest, plan->runs.count, &united->threads);
-    unite_rules(team, harvest, common.metrics.items, &united->rules);
+    unite_trees(team, &local->tree, &common);
+    unite_threads(team, local, plan->runs.count, &united->threads);
+    unite_rules(team, local, common.metrics.items, &united->rules);
     describe_runs(united, plan->runs.count);
-    regroup_pieces(harvest, &united->threads, team_worker(team));
+    regroup_pieces(local, &united->threads, team_worker(team));
 
     if (team_leads(team)) {
         post_runs(job, plan, united);
-        ok = publish_tree(job, &harvest->tree, united, error);
+        ok = publish_tree(job, &local->tree, united, error);
     } else {
-        pieces_renumber(&harvest->values, common.nodes.items, common.metrics.items);
-        harvest_renumber_rows(&job->outbox, common.nodes.items);
+        pieces_renumber(&local->values, common.nodes.items, common.metrics.items);
+        local_profile_renumber_rows(&job->outbox, common.nodes.items);
     }
-    call_tree_free(&harvest->tree);
+    call_tree_free(&local->tree);
     renumbering_free(&common);
 
     team_broadcast(team, &united->parents);

@@ -2,7 +2,7 @@
 #ifndef SHARDPROF_REDUCE_PROFILE_UNITE_H
 #define SHARDPROF_REDUCE_PROFILE_UNITE_H
 
-#include "profile/tree/harvest.h"
+#include "profile/tree/local_profile.h"
 #include "profile/tree/statistics.h"
 #include "reduce/profile/plan.h"
 
@@ -34,10 +34,11 @@ void united_free(struct united *united);
 
 /* Collective. Fills `united`, and posts the tables of runs, threads, nodes and metrics.
  *
- * Afterwards the harvest's cells and the outbox's rows are in the common numbers, a piece's group
- * is a place in united->threads, and its order is the worker that read it.
+ * Afterwards the local profile's cells and the outbox's rows are in the common numbers, a piece's
+ * group is a place in united->threads, and its order is the worker that read it.
  */
 MUST_CHECK bool profile_unite(struct job *job, const struct profile_plan *plan,
-                              struct harvest *harvest, struct united *united, struct error *error);
+                              struct local_profile *local, struct united *united,
+                              struct error *error);
 
 #endif

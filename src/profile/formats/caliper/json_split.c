@@ -152,7 +152,7 @@ static bool place_row(const struct split *split, const cJSON *item, struct row *
 }
 
 /* Notes which entries make the tree, and which of those were sampled on several lines. */
-static void survey_row(struct split *split, const struct row *row)
+static void mark_tree_entries(struct split *split, const struct row *row)
 {
     struct entry *entry = row->entries[split->columns.tree_role];
     const struct entry *location = row->entries[ROLE_LOCATION];
@@ -278,7 +278,7 @@ static bool interpret(struct reading *reading, struct json_document *document, s
                                       .list = VECTOR_OF(struct split_column)}};
     bool ok = split_columns_read(&split.columns, parts[COLUMNS], parts[METADATA], error) &&
               read_entries(&split, parts[NODES], error) &&
-              visit_rows(&split, parts[DATA], survey_row, error);
+              visit_rows(&split, parts[DATA], mark_tree_entries, error);
     if (ok) {
         add_tree(&split);
         ok = visit_rows(&split, parts[DATA], add_row, error);

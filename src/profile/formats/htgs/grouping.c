@@ -5,7 +5,7 @@
 #include "base/string_set.h"
 
 /* A thread's place among the records, ever more exactly: unused members are 0. */
-struct seat {
+struct thread_key {
     int64_t graph;
     int64_t title;
     int64_t thread_count;
@@ -14,39 +14,39 @@ struct seat {
 };
 
 struct tally {
-    struct seat seat;
+    struct thread_key key;
     int64_t count;
 };
 
 struct sorter {
     struct string_set titles;
-    struct map namesakes; /* of struct tally: seats without queue and turn */
-    struct map ids;       /* seats whose turn is an id */
-    struct map tasks;     /* seats whose turn counts repeats */
+    struct map namesakes; /* of struct tally: keys without queue and turn */
+    struct map ids;       /* keys whose turn is an id */
+    struct map tasks;     /* keys whose turn counts repeats */
 };
 
-static struct seat seat_of(struct sorter *sorter, const struct htgs_record *record)
+static struct thread_key key_of(struct sorter *sorter, const struct htgs_record *record)
 {
     uint32_t title = string_set_intern(&sorter->titles, record->title, strlen(record->title));
 
-    return (struct seat){record->thread.graph, title, record->thread_count, 0, 0};
+    return (struct thread_key){record->thread.graph, title, record->thread_count, 0, 0};
 }
 
-/* How many came before with this seat and id. */
-static int64_t count_repeats(struct map *ids, struct seat seat, int64_t id)
+/* How many came before with this key and id. */
+static int64_t count_repeats(struct map *ids, struct thread_key key, int64_t id)
 {
-    seat.turn = id;
-    return ((struct tally *)map_enter(ids, &seat, NULL))->count++;
+    key.turn = id;
+    return ((struct tally *)map_enter(ids, &key, NULL))->count++;
 }
 
 static void find_namesakes(struct sorter *sorter, const struct vector *records)
 {
     for (size_t i = 0; i < records->count; i++) {
         const struct htgs_record *record = vector_at(records, i);
-        struct seat seat = seat_of(sorter, record);
+        struct thread_key key = key_of(sorter, record);
 
-        if (count_repeats(&sorter->ids, seat, record->id) > 0) {
-            map_enter(&sorter->namesakes, &seat, NULL);
+        if (count_repeats(&sorter->ids, key, record->id) > 0) {
+            map_enter(&sorter->namesakes, &key, NULL);
         }
     }
     map_free(&sorter->ids);
@@ -56,14 +56,14 @@ static void number_tasks(struct sorter *sorter, const struct vector *records)
 {
     for (size_t i = 0; i < records->count; i++) {
         struct htgs_record *record = vector_at(records, i);
-        struct seat seat = seat_of(sorter, record);
+        struct thread_key key = key_of(sorter, record);
 
-        if (map_find(&sorter->namesakes, &seat) != NULL) {
-            seat.queue = record->thread.max_queue;
-            seat.turn = count_repeats(&sorter->ids, seat, record->id);
+        if (map_find(&sorter->namesakes, &key) != NULL) {
+            key.queue = record->thread.max_queue;
+            key.turn = count_repeats(&sorter->ids, key, record->id);
         }
 
-        struct tally *task = map_enter(&sorter->tasks, &seat, NULL);
+        struct tally *task = map_enter(&sorter->tasks, &key, NULL);
         task->count++;
         record->thread.task = (int32_t)map_index_of(&sorter->tasks, task);
     }
@@ -80,7 +80,7 @@ static void warn_of_doubts(const struct sorter *sorter, struct builder *builder)
     for (size_t i = 0; i < sorter->tasks.entries.count; i++) {
         const struct tally *task = vector_at(&sorter->tasks.entries, i);
 
-        if (task->count < task->seat.thread_count) {
+        if (task->count < task->key.thread_count) {
             builder_warn(builder, "missing_threads",
                          "an HTGS dump lacks threads of a task; its means are over the others", 0);
         }
@@ -100,9 +100,9 @@ void htgs_group_records(struct vector *records, struct htgs_profile *profile,
                         struct builder *builder)
 {
     struct sorter sorter = {
-        .namesakes = MAP_OF(struct tally, struct seat),
-        .ids = MAP_OF(struct tally, struct seat),
-        .tasks = MAP_OF(struct tally, struct seat),
+        .namesakes = MAP_OF(struct tally, struct thread_key),
+        .ids = MAP_OF(struct tally, struct thread_key),
+        .tasks = MAP_OF(struct tally, struct thread_key),
     };
 
     find_namesakes(&sorter, records);

@@ -1,8 +1,10 @@
+#include "profile/formats/perun/models.h"
+
 #include <math.h>
 
 #include "base/string_set.h"
 #include "base/text.h"
-#include "profile/formats/perun/perun.h"
+#include "profile/formats/perun/numbers.h"
 #include "profile/formats/perun/text.h"
 #include "tables/perun_tables.h"
 
@@ -12,7 +14,7 @@ static const char *const NONPARAMETRIC[] = {"regressogram", "moving_average", "k
                                             NULL};
 
 /* A uid's best models so far. Any may be NULL. */
-struct leaders {
+struct best_models {
     struct model_row *parametric;
     struct model_row *nonparametric;
     struct model_row *overall;
@@ -68,14 +70,14 @@ static void challenge(struct model_row **leader, struct model_row *row)
 static void mark_best(struct vector *rows)
 {
     struct string_set uids = {0};
-    struct vector leaders = VECTOR_OF(struct leaders); /* by the number of the uid */
+    struct vector by_uid = VECTOR_OF(struct best_models); /* by the number of the uid */
 
     for (size_t i = 0; i < rows->count; i++) {
         struct model_row *row = vector_at(rows, i);
         uint32_t uid = string_set_intern(&uids, row->uid, strlen(row->uid));
 
-        vector_resize(&leaders, uids.count);
-        struct leaders *best = vector_at(&leaders, uid);
+        vector_resize(&by_uid, uids.count);
+        struct best_models *best = vector_at(&by_uid, uid);
         challenge(&best->overall, row);
         if (row->group[0] != '\0') {
             challenge(strcmp(row->group, "param") == 0 ? &best->parametric : &best->nonparametric,
@@ -85,13 +87,13 @@ static void mark_best(struct vector *rows)
 
     for (size_t i = 0; i < rows->count; i++) {
         struct model_row *row = vector_at(rows, i);
-        const struct leaders *best =
-            vector_at(&leaders, string_set_intern(&uids, row->uid, strlen(row->uid)));
+        const struct best_models *best =
+            vector_at(&by_uid, string_set_intern(&uids, row->uid, strlen(row->uid)));
 
         row->best = row == best->overall;
         row->best_in_group = row == best->parametric || row == best->nonparametric;
     }
-    vector_free(&leaders);
+    vector_free(&by_uid);
     string_set_free(&uids);
 }
 

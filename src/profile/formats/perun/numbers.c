@@ -1,6 +1,7 @@
+#include "profile/formats/perun/numbers.h"
+
 #include <math.h>
 
-#include "profile/formats/perun/perun.h"
 #include "syntax/decimal.h"
 
 double perun_number(const cJSON *item)

@@ -1,13 +1,15 @@
 /* Perun's profiles: a .perf file, or an object in a .perun directory. Each is one run. */
-#include "profile/formats/perun/perun.h"
 
 #include "base/text.h"
 #include "input/source.h"
+#include "profile/formats/perun/models.h"
 #include "profile/formats/perun/object.h"
+#include "profile/formats/perun/resources.h"
+#include "profile/formats/perun/stats.h"
 #include "profile/formats/perun/text.h"
 #include "profile/formats/registry.h"
-#include "tables/perun_tables.h"
 #include "syntax/json_head.h"
+#include "tables/perun_tables.h"
 
 #define INDEX_MARK "pidx"
 
@@ -132,7 +134,7 @@ static void add_top_level_key(struct perun_profile *profile, const cJSON *member
     }
 }
 
-static void survey_types(struct perun_profile *profile)
+static void note_stacks_and_exclusive_column(struct perun_profile *profile)
 {
     for (size_t i = 0; i < profile->types.count; i++) {
         const struct perun_type *type = vector_at(&profile->types, i);
@@ -163,7 +165,7 @@ static bool interpret(struct perun_profile *profile, struct error *error)
     if (!perun_types_read(profile->document, &profile->types, error)) {
         return false;
     }
-    survey_types(profile);
+    note_stacks_and_exclusive_column(profile);
 
     if (repeats_last_snapshot(root, &profile->texts)) {
         builder_warn(profile->builder, "repeated_snapshot",

@@ -1,10 +1,13 @@
+#include "profile/formats/perun/resources.h"
+
 #include <math.h>
 
 #include "base/map.h"
 #include "base/string_set.h"
 #include "base/units.h"
-#include "profile/formats/perun/perun.h"
+#include "profile/formats/perun/numbers.h"
 #include "profile/formats/perun/text.h"
+#include "profile/formats/perun/tree.h"
 #include "tables/perun_tables.h"
 
 struct snapshot {

@@ -1,8 +1,10 @@
+#include "profile/formats/perun/stats.h"
+
 #include <math.h>
 
 #include "base/string_set.h"
 #include "base/text.h"
-#include "profile/formats/perun/perun.h"
+#include "profile/formats/perun/numbers.h"
 #include "profile/formats/perun/text.h"
 #include "tables/perun_tables.h"
 

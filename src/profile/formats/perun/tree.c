@@ -1,7 +1,9 @@
+#include "profile/formats/perun/tree.h"
+
 #include <math.h>
 
 #include "base/text.h"
-#include "profile/formats/perun/perun.h"
+#include "profile/formats/perun/numbers.h"
 #include "profile/formats/perun/text.h"
 
 #define UNKNOWN_SOURCE "unreachable"

@@ -24,8 +24,8 @@ struct conversion {
     struct vector text;
 };
 
-/* What records gain from the object that lists them. Either may be NULL. */
-struct gains {
+/* What records inherit from the object that lists them. Either may be NULL. */
+struct inherited {
     const cJSON *time;
     const cJSON *snapshot;
 };
@@ -130,14 +130,14 @@ static const char *make_id(struct conversion *conversion, const cJSON *uid)
 }
 
 static const char *signature_of(struct conversion *conversion, const cJSON *record,
-                                struct gains gains)
+                                struct inherited inherited)
 {
     conversion->properties.count = 0;
     for (const cJSON *member = record->child; member != NULL; member = member->next) {
         add_property(conversion, is_collectable(member->string) ? NULL : member);
     }
-    add_property(conversion, gains.time);
-    add_property(conversion, gains.snapshot);
+    add_property(conversion, inherited.time);
+    add_property(conversion, inherited.snapshot);
     vector_sort(&conversion->properties, compare_properties);
 
     conversion->text.count = 0;
@@ -148,8 +148,8 @@ static const char *signature_of(struct conversion *conversion, const cJSON *reco
     return text_string(&conversion->text);
 }
 
-static bool read_record(struct conversion *conversion, const cJSON *record, struct gains gains,
-                        struct error *error)
+static bool read_record(struct conversion *conversion, const cJSON *record,
+                        struct inherited inherited, struct error *error)
 {
     const cJSON *uid = json_member(record, "uid");
     uint32_t signature = 0;
@@ -159,7 +159,7 @@ static bool read_record(struct conversion *conversion, const cJSON *record, stru
     }
 
     bool is_new =
-        enter(&conversion->signatures, signature_of(conversion, record, gains), &signature);
+        enter(&conversion->signatures, signature_of(conversion, record, inherited), &signature);
     if (is_new) {
         vector_append(&conversion->type_of_signature, &conversion->types->count, 1);
         add_type(conversion, make_id(conversion, uid), record);
@@ -184,11 +184,11 @@ static bool read_record(struct conversion *conversion, const cJSON *record, stru
     return true;
 }
 
-static bool read_records(struct conversion *conversion, const cJSON *list, struct gains gains,
-                         struct error *error)
+static bool read_records(struct conversion *conversion, const cJSON *list,
+                         struct inherited inherited, struct error *error)
 {
     for (const cJSON *record = list->child; record != NULL; record = record->next) {
-        if (!read_record(conversion, record, gains, error)) {
+        if (!read_record(conversion, record, inherited, error)) {
             return false;
         }
     }
@@ -214,12 +214,12 @@ static bool read_listing(struct conversion *conversion, const cJSON *listing, co
 {
     const cJSON *list =
         json_require(conversion->document, listing, "resources", cJSON_Array, error);
-    struct gains gains = {json_member(listing, "time"), snapshot};
+    struct inherited inherited = {json_member(listing, "time"), snapshot};
 
-    if (gains.time == NULL) {
-        gains.time = make_member(conversion, "time", cJSON_String, "0.0");
+    if (inherited.time == NULL) {
+        inherited.time = make_member(conversion, "time", cJSON_String, "0.0");
     }
-    return list != NULL && read_records(conversion, list, gains, error);
+    return list != NULL && read_records(conversion, list, inherited, error);
 }
 
 static bool read_snapshots(struct conversion *conversion, const cJSON *list, struct error *error)
@@ -250,7 +250,7 @@ static bool read_global(struct conversion *conversion, const cJSON *global, stru
     for (const cJSON *member = global->child; member != NULL; member = member->next) {
         bool ok = json_member(member, "resources") != NULL
                       ? read_listing(conversion, member, NULL, error)
-                      : read_record(conversion, member, (struct gains){0}, error);
+                      : read_record(conversion, member, (struct inherited){0}, error);
         if (!ok) {
             return false;
         }
@@ -331,7 +331,7 @@ static bool read_resources(struct conversion *conversion, const cJSON *resources
                            struct error *error)
 {
     if (cJSON_IsArray(resources)) {
-        return read_records(conversion, resources, (struct gains){0}, error);
+        return read_records(conversion, resources, (struct inherited){0}, error);
     }
     return cJSON_IsObject(resources) ? read_stored_types(conversion, resources, error)
                                      : JSON_FAIL(conversion->document, resources, error,

@@ -61,7 +61,8 @@ static uint32_t enter_key(struct swift_stats *parser, const char *text, size_t l
 }
 
 /* Tries the key that followed `previous` last time, which spares hashing the name. */
-static uint32_t find_key(struct swift_stats *parser, const struct json_item *item, uint32_t previous)
+static uint32_t find_key(struct swift_stats *parser, const struct json_item *item,
+                         uint32_t previous)
 {
     uint32_t key = previous != NO_KEY ? facts_of(parser, previous)->successor : NO_KEY;
 

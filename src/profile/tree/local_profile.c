@@ -1,9 +1,9 @@
-#include "profile/tree/harvest.h"
+#include "profile/tree/local_profile.h"
 
-struct harvest harvest_make(struct spool *spool)
+struct local_profile local_profile_make(struct spool *spool)
 {
     spool_clear(spool);
-    return (struct harvest){
+    return (struct local_profile){
         .tree = call_tree_make(),
         .threads = MAP_OF(struct thread_tally, struct thread_id),
         .rules = MAP_OF(struct rule, struct rule),
@@ -12,16 +12,16 @@ struct harvest harvest_make(struct spool *spool)
     };
 }
 
-void harvest_free(struct harvest *harvest)
+void local_profile_free(struct local_profile *local)
 {
-    call_tree_free(&harvest->tree);
-    map_free(&harvest->threads);
-    map_free(&harvest->rules);
-    pieces_free(&harvest->values);
-    warnings_free(&harvest->warnings);
+    call_tree_free(&local->tree);
+    map_free(&local->threads);
+    map_free(&local->rules);
+    pieces_free(&local->values);
+    warnings_free(&local->warnings);
 }
 
-void harvest_renumber_rows(struct outbox *outbox, const int32_t *nodes)
+void local_profile_renumber_rows(struct outbox *outbox, const int32_t *nodes)
 {
     struct vector rows = VECTOR_OF(char);
 
