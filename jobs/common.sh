@@ -63,13 +63,22 @@ choose_launcher() {
     elif [[ $(srun --mpi=list 2>&1) == *pmix* ]]; then
         LAUNCHER=(srun --mpi=pmix)
     else
-        LAUNCHER=(mpirun -n "${SLURM_NTASKS:-1}")
+        # Without a count, mpirun fills the slots that Slurm gave each node.
+        LAUNCHER=(mpirun ${SLURM_NTASKS:+-n "$SLURM_NTASKS"})
     fi
 
     # Under sbatch --export=NONE, srun would drop the modules that the site file loaded.
     export SLURM_EXPORT_ENV=ALL
     # A worker that runs out of memory cannot tell the others, who would wait for it.
     export SLURM_KILL_BAD_EXIT=1
+}
+
+# Open MPI 4 keeps one directory for all of a user's jobs on a node. A job that ends removes it, and
+# one that is starting just then fails. So each script gives Open MPI a directory of its own.
+isolate_open_mpi() {
+    OPEN_MPI_DIRECTORY=$(mktemp -d "${OMPI_MCA_orte_tmpdir_base:-${TMPDIR:-/tmp}}/shardprof.XXXXXX")
+    trap 'rm -rf -- "$OPEN_MPI_DIRECTORY"' EXIT
+    export OMPI_MCA_orte_tmpdir_base=$OPEN_MPI_DIRECTORY
 }
 
 # interrupt STATUS. Of all signals, SIGUSR1 is the one that both srun and mpirun hand on at once.
@@ -89,6 +98,7 @@ reduce() {
     local command=("$SHARDPROF" reduce)
 
     choose_launcher
+    isolate_open_mpi
     [[ -z ${SHARDPROF_SCRATCH:-} ]] || command+=(--scratch "$SHARDPROF_SCRATCH")
 
     # In the background, because bash runs no trap while it waits for a command in the foreground.

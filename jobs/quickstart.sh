@@ -39,6 +39,10 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl_vader_single_copy_mechan
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 # shardprof says what went wrong, so mpirun need not add its own paragraphs.
 export OMPI_MCA_orte_execute_quiet=1
+# Open MPI 4 fails if another job, as it ends, removes the directory that they would share.
+OMPI_MCA_orte_tmpdir_base=$(mktemp -d)
+export OMPI_MCA_orte_tmpdir_base
+trap 'rm -rf -- "$OMPI_MCA_orte_tmpdir_base"' EXIT
 
 step() {
     say "$(printf '%q ' "$@")"

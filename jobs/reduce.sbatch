@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # usage: sbatch [SBATCH OPTION...] reduce.sbatch INPUT... -o OUTPUT.h5 [REDUCE OPTION...]
 #
-# One reduction, with a worker for each task. `shardprof reduce --dry-run` suggests the resources.
+# One reduction, with a worker for each task. Ask for tasks with --ntasks, or with --nodes and
+# --ntasks-per-node: Slurm's default is one. `shardprof reduce --dry-run` suggests the resources.
 
 #SBATCH --job-name=shardprof
-#SBATCH --ntasks=4
 #SBATCH --time=30
 
 # sbatch runs a copy of this script, but remembers the command that it was given.

@@ -6,7 +6,6 @@
 # with status 3 if there is a regression.
 
 #SBATCH --job-name=shardprof-regression
-#SBATCH --ntasks=4
 #SBATCH --time=30
 
 # sbatch runs a copy of this script, but remembers the command that it was given.

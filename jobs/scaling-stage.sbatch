@@ -4,7 +4,6 @@
 # The two stages of a scaling study, which scaling.sh submits.
 
 #SBATCH --job-name=shardprof-scaling
-#SBATCH --ntasks=4
 #SBATCH --time=30
 
 # shellcheck source=jobs/common.sh

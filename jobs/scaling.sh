@@ -32,7 +32,7 @@ submit() {
 
 array=$(submit reduce --array="1-${#traces[@]}")
 # Without --kill-on-invalid-dep, the job would wait for ever after a failed reduction.
-table=$(submit table --nodes=1 --ntasks=1 --dependency="afterok:$array" \
+table=$(submit table --nodes=1 --ntasks=1 --ntasks-per-node=1 --dependency="afterok:$array" \
     --kill-on-invalid-dep=yes) || {
     scancel "$array"
     exit 1

@@ -19,6 +19,23 @@ class ReductionTest(BatchTest):
                 self.assertEqual(settings_of(output)["workers"], "3")
                 self.assert_same(Result(output), expected)
 
+    def test_tasks_may_be_counted_by_node(self):
+        for launcher, environment in self.launchers():
+            with self.subTest(launcher=launcher):
+                self.complete(self.submit("--nodes=1", "--ntasks-per-node=2",
+                                          JOBS / "reduce.sbatch", TRACE, "-o", self.output,
+                                          **environment))
+                self.assertEqual(settings_of(self.output)["workers"], "2")
+
+    def test_open_mpi_gets_a_directory_of_its_own_for_as_long_as_it_runs(self):
+        launcher = self.write("launcher", '#!/bin/sh\nls -d "$OMPI_MCA_orte_tmpdir_base"\n')
+        launcher.chmod(0o755)
+        done = self.call(JOBS / "reduce.sbatch", TRACE, SHARDPROF_LAUNCHER=str(launcher),
+                         OMPI_MCA_orte_tmpdir_base=str(self.scratch))
+
+        self.assertIn(f"{self.scratch}/shardprof.", done.stdout)
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
     def test_checkout_and_installation_under_awkward_names(self):
         self.working_directory = self.directory / AWKWARD
         trace = self.copy_trace("stencil_4x2", f"{AWKWARD}.prv")
@@ -34,7 +51,7 @@ class ReductionTest(BatchTest):
 
                 self.complete(self.submit(f"{jobs}/reduce.sbatch", trace, "-o", output.name,
                                           SHARDPROF=""))
-                self.assertEqual(settings_of(output)["workers"], "4")
+                self.assertEqual(settings_of(output)["workers"], "1")
         self.assertEqual(list(self.directory.rglob("e")), [])
 
     def test_job_with_another_directory(self):
@@ -60,8 +77,8 @@ class ReductionTest(BatchTest):
                    "SHARDPROF_LAUNCHER='srun --mpi=pmix --ntasks=2'\n")
 
         log = self.complete(self.submit(
-            f"--export=SLURM_CONF={self.environment['SLURM_CONF']}", "jobs/reduce.sbatch", TRACE,
-            "-o", self.output))
+            f"--export=SLURM_CONF={self.environment['SLURM_CONF']}", "-n3", "jobs/reduce.sbatch",
+            TRACE, "-o", self.output))
         settings = settings_of(self.output)
         self.assertIn("read\n", log)
         self.assertEqual((settings["workers"], settings["scratch"]), ("2", str(self.scratch)))
