@@ -6,7 +6,7 @@ option(SHARDPROF_AVX2 "Build the AVX2 parser, which is chosen at run time" ON)
 option(SHARDPROF_ISAL "Inflate with ISA-L when it is found" ON)
 option(SHARDPROF_WERROR "Treat warnings as errors" OFF)
 option(SHARDPROF_FUZZ "Build tests/fuzz with libFuzzer, which needs Clang" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests, if cmocka and Python are found" ON)
 set(SHARDPROF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -164,7 +164,8 @@ build() {
     cmake --build "$directory" --parallel "$CORES" >&2
 }
 
-# run_tests DIRECTORY [CTEST OPTION...]
+# run_tests DIRECTORY [CTEST OPTION...]. CTest names only the file of a skipped test, and no reason.
 run_tests() {
     ctest --test-dir "$1" --parallel "$CORES" --output-on-failure --no-tests=error "${@:2}"
+    grep -asE '^(Skipped |\[  SKIPPED \] )' "$1/Testing/Temporary/LastTest.log" | sort -u || true
 }

@@ -1,6 +1,32 @@
 # unit/test_*.c are cmocka programs. runs/test_*.py run the built program as a user would.
 
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# The first python3 on the PATH is often a private one, without the system's modules.
+function(find_test_python)
+  cmake_path(CONVERT "$ENV{PATH}" TO_CMAKE_PATH_LIST directories)
+  foreach(directory IN LISTS directories ITEMS /usr/bin)
+    execute_process(COMMAND "${directory}/python3" -c "import h5py, pandas"
+                    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 0)
+      set(TEST_PYTHON "${directory}/python3" CACHE FILEPATH "Python with h5py and pandas" FORCE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(NOTICE "The tests are left out: they need cmocka.")
+  return()
+endif()
+
+if(NOT TEST_PYTHON)
+  find_test_python()
+endif()
+if(NOT TEST_PYTHON)
+  message(NOTICE "The tests are left out: they need a python3 with h5py and pandas, "
+                 "which -DTEST_PYTHON=PATH can name.")
+  return()
+endif()
 
 file(GLOB unit_support CONFIGURE_DEPENDS unit/support/*.c)
 add_library(unit_support STATIC ${unit_support})
@@ -14,37 +40,26 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE unit_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME unit/${name} COMMAND ${name})
+  # cmocka lists failures after skips, so these words end its output only if nothing failed.
+  set_tests_properties(unit/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED TEST\\(S\\)\n*$")
 endforeach()
 
-# Users of the public API: its unit test, and the programs in api/ that runs/ starts.
+# Users of the public API: its unit test, and the programs in api/ that runs/ starts. Each program
+# is also built with the headers of the first release.
 target_link_libraries(test_api PRIVATE shardprof_api)
 foreach(name call_reduce dump_result)
-  add_executable(${name} api/${name}.c)
-  target_link_libraries(${name} PRIVATE shardprof_library)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  foreach(program ${name} ${name}_1.0.0)
+    add_executable(${program} api/${name}.c)
+    target_link_libraries(${program} PRIVATE shardprof_library)
+    set_target_properties(${program} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  endforeach()
+  target_include_directories(${name}_1.0.0 BEFORE PRIVATE data/headers/1.0.0)
 endforeach()
 target_link_libraries(call_reduce PRIVATE MPI::MPI_C PkgConfig::CJSON)
+target_link_libraries(call_reduce_1.0.0 PRIVATE MPI::MPI_C PkgConfig::CJSON)
 
 add_subdirectory(fuzz)
-
-# The first python3 on the PATH is often a private one, without the system's modules.
-function(find_test_python)
-  cmake_path(CONVERT "$ENV{PATH}" TO_CMAKE_PATH_LIST directories)
-  foreach(directory IN LISTS directories ITEMS /usr/bin)
-    execute_process(COMMAND "${directory}/python3" -c "import h5py, pandas"
-                    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-    if(status EQUAL 0)
-      set(TEST_PYTHON "${directory}/python3" CACHE FILEPATH "Python with h5py and pandas" FORCE)
-      return()
-    endif()
-  endforeach()
-  message(FATAL_ERROR "The tests need a python3 with h5py and pandas. Name one with "
-                      "-DTEST_PYTHON=PATH, or leave the tests out with -DBUILD_TESTING=OFF.")
-endfunction()
-
-if(NOT TEST_PYTHON)
-  find_test_python()
-endif()
 
 set(run_environment "SHARDPROF=$<TARGET_FILE:shardprof>")
 if(SHARDPROF_SANITIZE)

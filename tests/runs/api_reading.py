@@ -22,8 +22,8 @@ def parse_dump(text):
 
 
 class ReadingTest(ToolTest):
-    def assert_api_reads(self, path):
-        tables = parse_dump(self.call(BUILD / "tests/dump_result", path).stdout)
+    def assert_api_reads(self, path, program="dump_result"):
+        tables = parse_dump(self.call(BUILD / "tests" / program, path).stdout)
         result = Result(path)
 
         self.assertLessEqual(set(result.tables), set(tables))

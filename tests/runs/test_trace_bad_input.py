@@ -1,9 +1,9 @@
 """Bad input gets one message with file, line and cause, and costs the user nothing."""
+import ctypes
 import gzip
 import os
 import re
 import resource
-import unittest
 import zlib
 
 import paraver as prv
@@ -176,12 +176,15 @@ class BadInputTest(RunTest):
         for output in self.directory / "absent/out.h5", self.directory, path / "out.h5":
             self.refuse("reduce", path, "-o", output, saying=[f"{output}: cannot write"])
 
-    @unittest.skipIf(os.geteuid() == 0, "root may write anything")
     def test_a_read_only_output_is_kept(self):
+        def bind_root_by_permissions():
+            drop_capability, override_permissions = 24, 1  # PR_CAPBSET_DROP, CAP_DAC_OVERRIDE
+            ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
+
         output = self.write("out.h5", "earlier")
         output.chmod(0o444)
         self.refuse("reduce", self.write("good.prv", lines_with({})), "-o", output,
-                    saying=["Permission denied"])
+                    saying=["Permission denied"], preexec_fn=bind_root_by_permissions)
         self.assertEqual(output.read_text(), "earlier")
 
     def test_the_output_may_not_be_an_input_under_any_name(self):
