@@ -57,4 +57,5 @@ install(FILES "${templates}/completion.bash" RENAME shardprof
 install(DIRECTORY docs/ TYPE DOC PATTERN man EXCLUDE)
 if(TARGET manual)
   install(DIRECTORY "${manual_directory}/" TYPE MAN)
+  install(FILES "${table_reference}" TYPE DOC)
 endif()

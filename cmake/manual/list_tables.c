@@ -1,4 +1,4 @@
-/* list_tables common|trace|profile: prints that part of the catalog, for roff.awk. */
+/* list_tables common|trace|profile: prints that part of the catalog, for the awk scripts. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,8 +15,9 @@ static void print_table(const struct table_spec *spec)
            spec->description);
     for (size_t i = 0; i < spec->column_count; i++) {
         const struct column *column = &spec->columns[i];
-        printf("  %s (%s%s%s)  %s\n", column->name, type_names[column->type],
-               column->unit[0] != '\0' ? ", " : "", column->unit, column->description);
+        printf("  %s (%s%s%s%s)  %s\n", column->name, column->implied != NULL ? "optional " : "",
+               type_names[column->type], column->unit[0] != '\0' ? ", " : "", column->unit,
+               column->description);
     }
     putchar('\n');
 }

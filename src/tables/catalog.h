@@ -1,4 +1,4 @@
-/* Every table that a result can hold. docs/output.md describes them for users. */
+/* Every table that a result can hold. The build makes the table reference from it. */
 #ifndef SHARDPROF_TABLES_CATALOG_H
 #define SHARDPROF_TABLES_CATALOG_H
 

@@ -1,5 +1,5 @@
 /* The tables that every profile's result has. Each column is described where it is declared, in
- * the .c file; docs/output-profiles.md has the definitions.
+ * the .c file; docs/analyses/call-trees.md has the definitions.
  *
  * Runs, nodes and metrics are numbered from 0, and row N of their tables is number N.
  */

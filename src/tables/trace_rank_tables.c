@@ -4,7 +4,7 @@ static const struct column regions_columns[] = {
     COLUMN(region_row, region, "", "The region's number on this rank, from 0"),
     COLUMN(region_row, start_ns, "ns", "When the first thread opened it"),
     COLUMN(region_row, end_ns, "ns", "When the first thread closed it"),
-    COLUMN(region_row, function, "", "A row of /functions"),
+    COLUMN(region_row, function, "", "A function of /functions"),
     COLUMN(region_row, useful_sum_ns, "ns", "Useful time within it, summed over the threads"),
     COLUMN(region_row, useful_mean_ns, "ns",
            "That sum over all threads that the header gives the rank"),
@@ -19,7 +19,7 @@ const struct table_spec regions_table = RANK_TABLE("regions", region_row, region
 
 static const struct column thread_functions_columns[] = {
     COLUMN(thread_function_row, thread, "", "The thread within the rank, from 0"),
-    COLUMN(thread_function_row, function, "", "A row of /functions"),
+    COLUMN(thread_function_row, function, "", "A function of /functions"),
     COLUMN(thread_function_row, useful_ns, "ns", "Useful time"),
     COLUMN(thread_function_row, useful_instructions, "",
            "Instructions in that time; -1 if the sum overflows"),

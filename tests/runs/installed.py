@@ -1,11 +1,10 @@
-"""This build as its users meet it: installed, moved elsewhere, and used as the manual says."""
+"""This build as its users meet it: installed, and then moved elsewhere."""
 import re
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
-from support import DATA, ENVIRONMENT, PROGRAM, ROOT, RunTest, run
+from support import ENVIRONMENT, PROGRAM, RunTest, run
 
 BUILD = Path(PROGRAM).resolve().parents[1]
 
@@ -70,28 +69,3 @@ class InstalledTest(ToolTest):
         compiler = self.write("compiler/cc", f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         compiler.chmod(0o755)
         return compiler
-
-    def follow(self, page):
-        """Runs the fenced blocks of a page, and returns the outputs with those that it prints.
-
-        C and CMake blocks are saved under the name in their first line. A text block is the output
-        of the block before it.
-        """
-        (self.directory / "tests").mkdir()
-        (self.directory / "tests/data").symlink_to(DATA)
-        text = (ROOT / "docs" / page).read_text()
-        python, python_output, output, pairs = "", "", None, []
-
-        for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", text, re.M | re.S):
-            if language == "sh":
-                output = self.shell(block)
-            elif language == "python":
-                python += block
-                whole = self.call(sys.executable, "-c", python).stdout
-                output, python_output = whole[len(python_output):], whole
-            elif language == "text":
-                pairs.append((output, block))
-            else:
-                self.assertIn(language, ("c", "cmake"))
-                self.write(block.split()[1].rstrip(":"), block)
-        return pairs

@@ -1,4 +1,4 @@
-"""A naive model of the ideal-network replay, the waits and the bursts, by docs/metrics.md.
+"""A naive model of the ideal-network replay, the waits and the bursts, by docs/analyses/.
 
 It takes the traces of random_program.py, and holds all their calls in memory.
 """

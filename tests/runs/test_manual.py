@@ -1,9 +1,11 @@
-"""The man pages and the completion know every command, option, table and column."""
+"""The man pages, the table reference and the completion know every option, table and column."""
 import re
 import shutil
 import unittest
 
-from installed import BUILD, ToolTest, help_items
+import h5py
+
+from installed import BUILD, InstalledTest, ToolTest, help_items
 from made_results import exported_columns, table_names
 from support import DATA, ENVIRONMENT, PROGRAM, ROOT, run
 
@@ -58,6 +60,32 @@ class ManPageTest(ToolTest):
     def test_both_render_without_a_warning_and_with_nothing_left_to_fill_in(self):
         for section in (1, 5):
             self.assertNotRegex(self.render(section), r"@[A-Z_]+@")
+
+
+class TableReferenceTest(InstalledTest):
+    def described_tables(self, *parts):
+        """The name, unit and meaning of each column, for the tables under those headings."""
+        page = (self.prefix / "share/doc/shardprof/tables.md").read_text()
+        text = "".join(page.split(f"\n## {part}\n")[1].split("\n## ")[0] for part in parts)
+        row = r"(?m)^\| `(\w+)` \| [\w ]+(?:, (\S+))? \| (.+) \|$"
+        return {name: re.findall(row, re.sub(r"\\(.)", r"\1", section))
+                for name, section in re.findall(r"### `/(\S+)`\n(.*?)(?=###|\Z)", text, re.S)}
+
+    def test_it_has_every_table_as_results_describe_it(self):
+        for kind, part, arguments in [("trace", "Tables of a trace", [TRACE, "--records"]),
+                                      ("profile", "Tables of profiles", [DATA / "swift/debug"])]:
+            described = self.described_tables("Tables of every result", part)
+            result = self.reduce(*arguments)
+            self.assertEqual(len(described), len(table_names(kind)))
+
+            with h5py.File(result.path) as file:
+                tables = [file[name] for name in result.tables if file[name].attrs]
+                self.assertGreater(len(tables), 10)
+                for table in tables:
+                    stored = zip(table.dtype.names, table.attrs["column_units"],
+                                 table.attrs["column_descriptions"])
+                    self.assertEqual(described[re.sub(r"/\d+/", "/N/", table.name[1:])],
+                                     list(stored))
 
 
 class CompletionTest(ToolTest):

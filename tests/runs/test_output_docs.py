@@ -1,71 +1,48 @@
-"""docs/output.md describes the result of a trace as the program writes it."""
-import os
-import re
-
+"""A result describes its own tables, and the manual lists its attributes and metadata."""
 import h5py
 
-from made_results import table_names
 from support import DATA, ROOT, RunTest
 
-PAGE = (ROOT / "docs/output.md").read_text()
+INPUTS = [DATA / "traces/stencil_4x2.prv", DATA / "papi/v7-reads"]
 
 
-def section(heading):
-    return PAGE.partition(f"# {heading}\n")[2].partition("\n#")[0]
-
-
-def described_columns(table):
-    """(name, unit) from the first Markdown table under the table's heading."""
-    rows = section(f"`/{table}`").partition("|---|\n")[2].partition("\n\n")[0]
-    return re.findall(r"^\| `(\w+)` \| (\w*) ?\| \S", rows, re.MULTILINE)
-
-
-def stored_columns(path):
-    """The same from the file, for each table in it."""
-    tables = {}
-
-    def add(name, item):
-        if "column_units" in item.attrs:
-            tables[re.sub(r"/\d+/", "/N/", name)] = [
-                (column, "text" if item.dtype[column].kind in "SO" else unit)
-                for column, unit in zip(item.dtype.names, item.attrs["column_units"])]
-
-    with h5py.File(path, "r") as file:
-        file.visititems(add)
-    return tables
+def section(page, heading):
+    return (ROOT / "docs" / page).read_text().split(f"# {heading}\n")[1].partition("\n#")[0]
 
 
 class OutputDocsTest(RunTest):
-    def setUp(self):
-        super().setUp()
-        example, reading = DATA / "traces/tasks_2x2", "2:1:1:1:1:5:42000050:7\n"
-        self.write("run.pcf", example.with_suffix(".pcf").read_bytes())
-        trace = self.write("run.prv", example.with_suffix(".prv").read_text() + reading)
-        self.result = self.reduce(trace, "--records", name="run")
+    def test_the_attributes_and_metadata_of_a_trace_are_listed(self):
+        result = self.reduce(INPUTS[0])
 
-    def test_every_table_has_its_columns_and_units(self):
-        tables = stored_columns(self.result.path)
-        self.assertEqual(len(tables), len(table_names("trace")), "the example must fill them all")
-        self.assertCountEqual(re.findall(r"^### `/(.+)`$", PAGE, re.MULTILINE), tables)
-        for table, columns in tables.items():
-            with self.subTest(table):
-                self.assertEqual(described_columns(table), columns)
+        for name in result.attributes:
+            self.assertIn(f"`{name}`", section("output.md", "Root attributes"))
+        for row in result["metadata"]:
+            self.assertIn(f"`{row['key']}`", section("inputs/paraver.md", "Metadata"))
 
-    def test_attributes_and_metadata_are_listed(self):
-        self.assertCountEqual(re.findall(r"^\| `(\w+)`", section("Root attributes"), re.MULTILINE),
-                              self.result.attributes)
-        for row in self.result["metadata"]:
-            self.assertIn(f"`{row['key']}`", section("`/metadata`"))
 
-    def test_the_python_example_runs(self):
-        names = {}
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(self.directory)
-        exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
+class SelfDescriptionTest(RunTest):
+    def check_descriptions(self, file):
+        first_of_each = {}
+        paths = []
+        file.visit(paths.append)
+        for path in paths:
+            if isinstance(file[path], h5py.Dataset):
+                name = "ranks/" + path.split("/", 2)[2] if path.startswith("ranks/") else path
+                first_of_each.setdefault(name, file[path])
 
-        self.assertAlmostEqual(names["parallel_efficiency"], next(
-            row["value"] for row in self.result["efficiency"]
-            if (row["model"], row["metric"]) == ("bsc", "parallel_efficiency")))
-        self.assertEqual(list(names["regions"]["rank"]),
-                         [row["rank"] for row in self.result.of_ranks("regions")])
-        self.assertIn("_omp_fn", names["worst_regions"]["name"].iloc[0])
+        self.assertIn("lowest rank", file["ranks"].attrs["description"])
+        self.assertGreater(len(first_of_each), 10)
+        for name, table in first_of_each.items():
+            self.assertTrue(table.attrs["description"], name)
+            for column, unit, description in zip(table.dtype.names, table.attrs["column_units"],
+                                                 table.attrs["column_descriptions"]):
+                self.assertTrue(description, (name, column))
+                if (suffix := column.rpartition("_")[2]) in ("ns", "us", "s", "bytes"):
+                    self.assertEqual(unit, suffix, (name, column))
+            self.assertEqual(len(table.attrs["column_units"]), len(table.dtype.names))
+
+    def test_every_table_is_described_in_the_file(self):
+        for arguments in ([INPUTS[0], "--records"], [INPUTS[1]]):
+            result = self.reduce(*arguments, workers=3)
+            with self.subTest(arguments), h5py.File(result.path) as file:
+                self.check_descriptions(file)

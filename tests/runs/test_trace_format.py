@@ -158,7 +158,7 @@ class FormatTest(RunTest):
         self.assertRegex(result.warnings()["obsolete_record"]["first_place"], r"trace\.prv:7$")
         self.assertRegex(result.warnings()["bad_label"]["first_place"], r"trace\.pcf:3$")
         for row in result["warnings"]:
-            self.assertIn(f"`{row['kind']}`", (ROOT / "docs/output.md").read_text())
+            self.assertIn(f"`{row['kind']}`", (ROOT / "docs/warnings.md").read_text())
             self.assertEqual(result.stderr.count(row["message"]), 1, result.stderr)
 
     def test_a_whole_last_line_without_an_end_is_read_with_a_warning(self):

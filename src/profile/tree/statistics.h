@@ -1,4 +1,4 @@
-/* One node and metric over the threads of a run, and over runs. docs/output-profiles.md has the
+/* One node and metric over the threads of a run, and over runs. docs/analyses/call-trees.md has the
  * definitions. Values come one at a time, and a sum's zeros never do: so cost follows the values.
  */
 #ifndef SHARDPROF_PROFILE_TREE_STATISTICS_H

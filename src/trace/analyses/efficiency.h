@@ -1,4 +1,5 @@
-/* The POP efficiencies of one trace, in all three models. docs/metrics.md has the formulas. */
+/* The POP efficiencies of one trace, in all three models. docs/analyses/efficiencies.md has the
+ * formulas. */
 #ifndef SHARDPROF_TRACE_ANALYSES_EFFICIENCY_H
 #define SHARDPROF_TRACE_ANALYSES_EFFICIENCY_H
 

@@ -1,8 +1,8 @@
 /* Replays the ranks' steps on an ideal network: no latency, and instant transfer.
  *
  * Time outside MPI keeps its length, and a call costs only its waiting. The rules are those of
- * Dimemas, and docs/metrics.md lists them. Ranks advance roughly in measured time, each reading
- * its stream through a small window, so memory follows what is in flight and not the calls.
+ * Dimemas, and docs/analyses/replay.md lists them. Ranks advance roughly in measured time, each
+ * reading its stream through a small window, so memory follows what is in flight and not the calls.
  */
 #ifndef SHARDPROF_TRACE_REPLAY_REPLAY_H
 #define SHARDPROF_TRACE_REPLAY_REPLAY_H

@@ -5,7 +5,7 @@
  *     struct change *change = changes_enter(changes, changes_item(changes, section, name), &kind);
  *     change_add(change, SIDE_OLD, value, share);
  *
- * changes_judge() then gives the verdicts. docs/compare.md has the rules.
+ * changes_judge() then gives the verdicts. docs/commands/compare.md has the rules.
  */
 #ifndef SHARDPROF_VIEWS_COMPARE_CHANGES_H
 #define SHARDPROF_VIEWS_COMPARE_CHANGES_H

@@ -1,4 +1,4 @@
-/* The POP table across runs of one program. docs/metrics.md has the formulas. */
+/* The POP table across runs of one program. docs/commands/scaling.md has the formulas. */
 #ifndef SHARDPROF_VIEWS_TRACE_SCALING_H
 #define SHARDPROF_VIEWS_TRACE_SCALING_H
 
