@@ -24,7 +24,7 @@ struct command {
     const char *usage;       /* what follows the name */
     const char *description; /* whole lines */
     const char *examples;    /* whole lines, indented by two */
-    enum exit_status (*run)(struct arguments arguments);
+    enum exit_status (*execute)(struct arguments arguments);
 };
 
 /* If the arguments ask for help, prints it and returns true. */

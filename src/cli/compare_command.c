@@ -82,7 +82,7 @@ static bool compare(struct request *request, struct error *error)
     return ok;
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct request request = {
         .options = {.where = {VECTOR_OF(const char *), VECTOR_OF(const char *)},
@@ -120,5 +120,5 @@ const struct command compare_command = {
     .examples = "  shardprof compare before.h5 after.h5\n"
                 "  shardprof compare before.h5 after.h5 --delta-pct-thresh 10 --to markdown\n"
                 "  shardprof compare baseline.csv build.h5 --select-stat '^Sema\\.'\n",
-    .run = run,
+    .execute = execute,
 };

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/view_call.h"
-#include "views/htgs/dot.h"
+#include "views/formats/htgs/dot.h"
 
 /* The values of --to. Views of one name, for different kinds of result, stand together. */
 /* clang-format off */
@@ -59,7 +59,7 @@ static bool export(const struct view_call *call, struct error *error)
         return FAIL_USAGE(error, "--group-by sets call trees side by side; leave out --table");
     }
     memcpy(views + 2, targets, sizeof targets);
-    return view_call_run(call, call->options.table != NULL ? targets : views, error);
+    return view_call_write(call, call->options.table != NULL ? targets : views, error);
 }
 
 static void print_targets(void)
@@ -70,7 +70,7 @@ static void print_targets(void)
     }
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct view_call call = view_call_make();
     const struct flag_group groups[] = {
@@ -105,5 +105,5 @@ const struct command export_command = {
                 "  shardprof export tau.h5 --to folded | flamegraph.pl > flame.svg\n"
                 "  shardprof export tau.h5 --to dot --min-percent 2 | dot -Tsvg > tree.svg\n"
                 "  shardprof export study.h5 --to csv --metric time --group-by ranks --per-rank\n",
-    .run = run,
+    .execute = execute,
 };

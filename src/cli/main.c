@@ -37,7 +37,7 @@ static enum exit_status dispatch(const char *name, struct arguments arguments)
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(name, commands[i]->name) == 0) {
-            return commands[i]->run(arguments);
+            return commands[i]->execute(arguments);
         }
     }
     text_print_notice(stderr, "unknown command ", name);

@@ -15,7 +15,7 @@ static void warn_of_idle_tasks(uint64_t idle_tasks)
             idle_tasks + 1);
 }
 
-/* Whether the arguments are right, and ask for a real run that is not quiet. */
+/* Whether the arguments are right, and ask for a real reduction that is not quiet. */
 static bool wants_warnings(struct arguments arguments, struct reduce_options *options,
                            const struct flag_group *groups)
 {
@@ -36,7 +36,7 @@ static bool reduce_in_world(struct arguments arguments, struct error *error)
 }
 
 /* MPI starts before the arguments are judged, so that a mistake is said once and not by all. */
-static enum exit_status run_as_worker(struct arguments arguments, struct reduce_options *options,
+static enum exit_status execute_as_worker(struct arguments arguments, struct reduce_options *options,
                                       const struct flag_group *groups)
 {
     struct launch launch;
@@ -59,14 +59,14 @@ static enum exit_status run_as_worker(struct arguments arguments, struct reduce_
     return status;
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct reduce_options options = reduce_options_make();
     struct reduce_flags flags = reduce_options_flags(&options);
     enum exit_status status = STATUS_SUCCESS;
 
     if (!command_help(&reduce_command, flags.groups, arguments)) {
-        status = run_as_worker(arguments, &options, flags.groups);
+        status = execute_as_worker(arguments, &options, flags.groups);
     }
     reduce_options_free(&options);
     return status;
@@ -82,5 +82,5 @@ const struct command reduce_command = {
                 "  srun --mpi=pmix shardprof reduce run.prv.gz -o run.h5 --memory 512M\n"
                 "  shardprof reduce run.prv --dry-run\n"
                 "  shardprof reduce run.prv -o steady.h5 --window 1.5s:20s\n",
-    .run = run,
+    .execute = execute,
 };

@@ -33,7 +33,7 @@ static bool write_page(const struct request *request, struct error *error)
     return ok;
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct request request = {.paths = VECTOR_OF(const char *)};
     const struct flag_group groups[] = {
@@ -58,5 +58,5 @@ const struct command report_command = {
                    "traces also get their scaling table and plots.\n",
     .examples = "  shardprof report run.h5 -o report.html\n"
                 "  shardprof report run-*.h5 --model additive --scaling weak -o scaling.html\n",
-    .run = run,
+    .execute = execute,
 };

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "views/output.h"
-#include "views/trace/scaling_output.h"
+#include "views/scaling/scaling_output.h"
 
 struct request {
     struct scaling_options options;
@@ -65,7 +65,7 @@ static bool write_table(const struct request *request, struct error *error)
     return ok;
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct request request = {.paths = VECTOR_OF(const char *)};
     const struct flag_group groups[] = {
@@ -91,5 +91,5 @@ const struct command scaling_command = {
     .examples = "  shardprof scaling run-*.h5\n"
                 "  shardprof scaling run-*.h5 --model additive --scaling weak --to markdown\n"
                 "  shardprof scaling run-*.h5 --reference run-48.h5 --to csv -o scaling.csv\n",
-    .run = run,
+    .execute = execute,
 };

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/view_call.h"
-#include "views/perun/sections.h"
+#include "views/formats/perun/summary.h"
 #include "views/trace/pop.h"
 
 /* One "summary" for each kind of result. */
@@ -29,10 +29,10 @@ static bool show(struct view_call *call, const struct flag_group *groups,
         call->to = "table";
         call->options.table = *(const char **)vector_last(&call->operands);
     }
-    return view_call_run(call, views, error);
+    return view_call_write(call, views, error);
 }
 
-static enum exit_status run(struct arguments arguments)
+static enum exit_status execute(struct arguments arguments)
 {
     struct view_call call = view_call_make();
     const struct flag_group groups[] = {
@@ -61,5 +61,5 @@ const struct command show_command = {
                 "  shardprof show run.h5 regions --rank 3\n"
                 "  shardprof show tau.h5 --metric PAPI_L1_DCM --depth 4 --min-percent 0.5\n"
                 "  shardprof show study.h5 --where cluster=quartz --group-by ranks --per-rank\n",
-    .run = run,
+    .execute = execute,
 };

@@ -126,7 +126,7 @@ static bool check_flags(const struct view_call *call, const struct view *view, c
     return true;
 }
 
-static bool run_on(const struct view_call *call, const struct view *const *views,
+static bool write_view(const struct view_call *call, const struct view *const *views,
                    struct result *result, struct error *error)
 {
     enum result_kind kind = result_kind(result);
@@ -146,11 +146,11 @@ static bool run_on(const struct view_call *call, const struct view *const *views
                         error);
 }
 
-bool view_call_run(const struct view_call *call, const struct view *const *views,
+bool view_call_write(const struct view_call *call, const struct view *const *views,
                    struct error *error)
 {
     struct result *result = result_open(*(const char **)call->operands.items, error);
-    bool ok = result != NULL && run_on(call, views, result, error);
+    bool ok = result != NULL && write_view(call, views, result, error);
 
     result_close(result);
     return ok;

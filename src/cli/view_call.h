@@ -1,4 +1,4 @@
-/* What `show` and `export` share: the flags, the choice of a view, and running it. */
+/* What `show` and `export` share: the flags, the choice of a view, and writing it. */
 #ifndef SHARDPROF_CLI_VIEW_CALL_H
 #define SHARDPROF_CLI_VIEW_CALL_H
 
@@ -27,8 +27,8 @@ MUST_CHECK bool view_call_parse(struct view_call *call, const struct flag_group 
                                 struct arguments arguments, size_t most_operands,
                                 struct error *error);
 
-/* Runs the view that has the name `call->to` and takes the result's kind. The list ends in NULL. */
-MUST_CHECK bool view_call_run(const struct view_call *call, const struct view *const *views,
+/* Writes the view that has the name `call->to` and takes the result's kind. The list ends in NULL. */
+MUST_CHECK bool view_call_write(const struct view_call *call, const struct view *const *views,
                               struct error *error);
 
 #endif

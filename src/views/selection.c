@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "views/profile/focus.h"
+#include "views/profile/subset.h"
 #include "views/ranking.h"
 
 #define RANK_PREFIX "ranks/"
@@ -123,9 +123,9 @@ static bool choose_rank(struct selection *selection, int64_t rank, struct error 
 static bool choose_runs(struct selection *selection, struct result *result,
                         const struct view_options *options, struct error *error)
 {
-    struct focus_options chosen = focus_options_of(options);
+    struct subset_options chosen = subset_options_of(options);
     struct profile profile = {0};
-    struct focus focus = {0};
+    struct subset subset = {0};
 
     if (options->run == NOT_GIVEN && options->where.count == 0) {
         return true;
@@ -135,11 +135,11 @@ static bool choose_runs(struct selection *selection, struct result *result,
                           selection->spec->name);
     }
 
-    bool ok = profile_load(&profile, result, error) && focus_make(&focus, &profile, &chosen, error);
+    bool ok = profile_load(&profile, result, error) && subset_make(&subset, &profile, &chosen, error);
     for (int32_t run = 0; ok && table_has_row(&profile.runs, run); run++) {
-        *(bool *)vector_push(&selection->wanted_runs) = focus_has_run(&focus, run);
+        *(bool *)vector_push(&selection->wanted_runs) = subset_has_run(&subset, run);
     }
-    focus_free(&focus);
+    subset_free(&subset);
     profile_free(&profile);
     return ok;
 }

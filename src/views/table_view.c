@@ -1,8 +1,8 @@
 /* Any table as aligned text, in human units. */
 #include <inttypes.h>
 
-#include "views/grid.h"
-#include "views/numbers.h"
+#include "views/writers/grid.h"
+#include "views/writers/numbers.h"
 #include "views/selection.h"
 
 enum {

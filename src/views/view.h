@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #include "store/result.h"
-#include "views/swift/lnt.h"
+#include "views/formats/swift/lnt.h"
 
 enum {
     NOT_GIVEN = -1

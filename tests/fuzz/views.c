@@ -49,7 +49,7 @@ static void call(const struct command *command, const char *arguments, char *pat
     for (size_t i = 0; i < list.count; i++) {
         words[i] = strcmp(words[i], "@") == 0 ? path : words[i];
     }
-    command->run((struct arguments){(int)list.count, words});
+    command->execute((struct arguments){(int)list.count, words});
     vector_free(&list);
     free(text);
 }

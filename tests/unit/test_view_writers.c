@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "support/support.h"
-#include "views/grid.h"
-#include "views/json.h"
-#include "views/numbers.h"
+#include "views/writers/grid.h"
+#include "views/writers/json.h"
+#include "views/writers/numbers.h"
 
 struct capture {
     struct screen screen;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 
 enum {
     NO_ITEM = -1
@@ -122,17 +122,17 @@ void change_add(struct change *change, enum side side, double value, double shar
     }
 }
 
-static double percent_of(double delta, double old_value, bool is_as_swift)
+static double percent_of(double delta, double old_value, bool is_rounded)
 {
     if (isnan(old_value)) {
         return NAN;
     }
     if (old_value == 0) {
-        return delta == 0 ? 0 : copysign(is_as_swift ? 100 : INFINITY, delta);
+        return delta == 0 ? 0 : copysign(is_rounded ? 100 : INFINITY, delta);
     }
 
     double percent = delta / fabs(old_value) * 100;
-    if (!is_as_swift || fabs(percent) > 1e15) {
+    if (!is_rounded || fabs(percent) > 1e15) {
         return percent;
     }
 
@@ -208,7 +208,7 @@ void changes_judge(struct changes *changes, const struct thresholds *thresholds,
             continue;
         }
         change->delta = or_zero(new_value) - or_zero(old_value);
-        change->percent = percent_of(change->delta, old_value, thresholds->has_swift_percent);
+        change->percent = percent_of(change->delta, old_value, thresholds->has_rounded_percent);
         change->status = status_of(change, thresholds);
         vector_append(judged, &change, 1);
     }

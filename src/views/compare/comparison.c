@@ -38,19 +38,19 @@ static bool refuse_where(const struct comparison_options *options, const char *s
 static bool gather_runs(struct comparison *comparison, const struct profile *profiles,
                         enum tree_part part, struct error *error)
 {
-    struct focus focuses[SIDE_COUNT] = {0};
+    struct subset subsets[SIDE_COUNT] = {0};
     bool ok = true;
 
     for (int side = 0; ok && side < SIDE_COUNT; side++) {
-        struct focus_options chosen = ALL_RUNS;
+        struct subset_options chosen = ALL_RUNS;
         chosen.where = &comparison->options->where[side];
-        ok = focus_make(&focuses[side], &profiles[side], &chosen, error);
+        ok = subset_make(&subsets[side], &profiles[side], &chosen, error);
     }
-    ok = ok && compare_trees(comparison, focuses, part, error) &&
-         (part == SWIFT_STACKS || compare_perun_stats(comparison, focuses, error));
+    ok = ok && compare_trees(comparison, subsets, part, error) &&
+         (part == SWIFT_STACKS || compare_perun_stats(comparison, subsets, error));
 
-    focus_free(&focuses[SIDE_OLD]);
-    focus_free(&focuses[SIDE_NEW]);
+    subset_free(&subsets[SIDE_OLD]);
+    subset_free(&subsets[SIDE_NEW]);
     return ok;
 }
 

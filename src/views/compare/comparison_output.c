@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "views/csv.h"
-#include "views/grid.h"
-#include "views/json.h"
-#include "views/numbers.h"
+#include "views/writers/csv.h"
+#include "views/writers/grid.h"
+#include "views/writers/json.h"
+#include "views/writers/numbers.h"
 
 enum {
     DEFAULT_TOP = 20, /* for people; programs get every row */

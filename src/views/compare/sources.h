@@ -6,8 +6,8 @@
 
 #include "profile/formats/swift/baseline.h"
 #include "views/compare/comparison.h"
-#include "views/profile/focus.h"
-#include "views/swift/build.h"
+#include "views/profile/subset.h"
+#include "views/formats/swift/build.h"
 
 /* The duration, the efficiencies, and the functions and calls by name. */
 MUST_CHECK bool compare_traces(struct comparison *comparison, struct result *const *results,
@@ -21,11 +21,11 @@ enum tree_part {
 bool has_swift_stacks(const struct profile *profile);
 
 /* The metrics that both sides have: in total, and for each node by its path of labels. */
-MUST_CHECK bool compare_trees(struct comparison *comparison, const struct focus *focuses,
+MUST_CHECK bool compare_trees(struct comparison *comparison, const struct subset *subsets,
                               enum tree_part part, struct error *error);
 
 /* The stats that are numbers, if the sides have Perun profiles. */
-MUST_CHECK bool compare_perun_stats(struct comparison *comparison, const struct focus *focuses,
+MUST_CHECK bool compare_perun_stats(struct comparison *comparison, const struct subset *subsets,
                                     struct error *error);
 
 /* These two take /merged, and set Swift's thresholds. Only results have an incrementality. */

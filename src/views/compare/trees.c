@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "views/compare/sources.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 #include "views/profile/measure.h"
 #include "views/profile/tally.h"
 
@@ -131,10 +131,10 @@ static void relate_times(struct tree *tree)
     }
 }
 
-static bool tree_load(struct tree *tree, const struct focus *focus, struct changes *changes,
+static bool tree_load(struct tree *tree, const struct subset *subset, struct changes *changes,
                       struct error *error)
 {
-    const struct profile *profile = focus->profile;
+    const struct profile *profile = subset->profile;
     int32_t section = changes_section(changes, "node");
 
     *tree = (struct tree){
@@ -154,7 +154,7 @@ static bool tree_load(struct tree *tree, const struct focus *focus, struct chang
         tree->items[node] = changes_item(changes, parent, row->label);
     }
 
-    if (!focus_scan(focus, take_row, tree, error)) {
+    if (!subset_scan(subset, take_row, tree, error)) {
         return false;
     }
     find_wholes(tree);
@@ -288,12 +288,12 @@ static void add_trees(struct changes *changes, const struct tree *trees, enum tr
     }
 }
 
-static void warn_of_sizes(struct comparison *comparison, const struct focus *focuses)
+static void warn_of_sizes(struct comparison *comparison, const struct subset *subsets)
 {
     const struct run_row *before =
-        profile_run(focuses[SIDE_OLD].profile, focuses[SIDE_OLD].first_run);
+        profile_run(subsets[SIDE_OLD].profile, subsets[SIDE_OLD].first_run);
     const struct run_row *after =
-        profile_run(focuses[SIDE_NEW].profile, focuses[SIDE_NEW].first_run);
+        profile_run(subsets[SIDE_NEW].profile, subsets[SIDE_NEW].first_run);
 
     if (before->threads != after->threads) {
         comparison_warn(comparison,
@@ -303,7 +303,7 @@ static void warn_of_sizes(struct comparison *comparison, const struct focus *foc
     }
 }
 
-bool compare_trees(struct comparison *comparison, const struct focus *focuses, enum tree_part part,
+bool compare_trees(struct comparison *comparison, const struct subset *subsets, enum tree_part part,
                    struct error *error)
 {
     struct changes *changes = &comparison->changes;
@@ -312,15 +312,15 @@ bool compare_trees(struct comparison *comparison, const struct focus *focuses, e
     /* Sections are listed in the order in which they are made. */
     changes_section(changes, "run");
 
-    bool ok = tree_load(&trees[SIDE_OLD], &focuses[SIDE_OLD], changes, error) &&
-              tree_load(&trees[SIDE_NEW], &focuses[SIDE_NEW], changes, error);
+    bool ok = tree_load(&trees[SIDE_OLD], &subsets[SIDE_OLD], changes, error) &&
+              tree_load(&trees[SIDE_NEW], &subsets[SIDE_NEW], changes, error);
     if (ok) {
         match_metrics(comparison, &trees[SIDE_OLD], &trees[SIDE_NEW], part);
         match_metrics(comparison, &trees[SIDE_NEW], &trees[SIDE_OLD], part);
         add_trees(changes, trees, part);
     }
     if (ok && part == ALL_METRICS) {
-        warn_of_sizes(comparison, focuses);
+        warn_of_sizes(comparison, subsets);
     }
     tree_free(&trees[SIDE_OLD]);
     tree_free(&trees[SIDE_NEW]);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 
 /* What costs less than this share of the total is not worth a sentence. */
 #define LEAST_COST 0.01
@@ -38,15 +38,15 @@ static const char *name_of(const struct hot_tree *tree, int32_t node, struct are
 static const char *describe_total(const struct hot_tree *tree, struct arena *texts)
 {
     const struct measure *measure = &tree->measure;
-    const struct run_row *run = profile_run(tree->profile, tree->focus->first_run);
+    const struct run_row *run = profile_run(tree->profile, tree->subset->first_run);
     bool has_runs = tree->measured_run_count > 1;
     int32_t parts = has_runs ? tree->measured_run_count : run->ranks;
 
     if (!hot_tree_is_summed(tree) || strcmp(measure->unit, "%") == 0) {
         return NULL;
     }
-    if (!has_runs && (parts == 1 || tree->focus->rank != NO_RANK || tree->focus->is_per_rank ||
-                      tree->focus->run_count > 1)) {
+    if (!has_runs && (parts == 1 || tree->subset->rank != NO_RANK || tree->subset->is_per_rank ||
+                      tree->subset->run_count > 1)) {
         return arena_format(texts, "The total of '%s' is %s.", measure->name,
                             measure_spell(measure, tree->total).text);
     }
@@ -181,10 +181,10 @@ void profile_cautions(const struct hot_tree *tree, struct vector *sentences, str
 {
     const struct measure *measure = &tree->measure;
 
-    if (tree->measured_run_count > 0 && tree->measured_run_count < tree->focus->run_count) {
+    if (tree->measured_run_count > 0 && tree->measured_run_count < tree->subset->run_count) {
         say(sentences, arena_format(texts, "Only %s of the %s runs %s values of '%s'%s%s.",
                                     human_count(tree->measured_run_count).text,
-                                    human_count(tree->focus->run_count).text,
+                                    human_count(tree->subset->run_count).text,
                                     tree->measured_run_count == 1 ? "has" : "have", measure->name,
                                     *measure->unit != '\0' ? " in " : "", measure->unit));
     }

@@ -6,44 +6,44 @@
 #include "base/memory.h"
 #include "views/profile/spanning.h"
 
-struct gathering {
+struct value_scan {
     struct hot_tree *tree;
     enum combine combine;
 };
 
 static void take_row(void *context, const struct statistics_row *row)
 {
-    const struct gathering *gathering = context;
-    struct hot_tree *tree = gathering->tree;
+    const struct value_scan *scan = context;
+    struct hot_tree *tree = scan->tree;
     struct hot_node *node = &tree->nodes[row->node];
 
     tree->has_values[row->metric] = true;
     if (row->metric == tree->measure.inclusive || row->metric == tree->measure.self) {
         tally_add(row->metric == tree->measure.self ? &node->self : &node->inclusive, row,
-                  gathering->combine);
+                  scan->combine);
         tree->measured_run_count += !tree->is_measured[row->run];
         tree->is_measured[row->run] = true;
     }
 }
 
-static bool gather(struct hot_tree *tree, const struct focus *focus, const struct measure *measure,
+static bool load_values(struct hot_tree *tree, const struct subset *subset, const struct measure *measure,
                    struct error *error)
 {
-    const struct profile *profile = focus->profile;
+    const struct profile *profile = subset->profile;
     int32_t metric = measure_main_metric(measure);
-    struct gathering gathering = {
+    struct value_scan scan = {
         tree, metric != ABSENT_METRIC ? rules_of_metric(profile, metric).combine : COMBINE_SUM};
 
     *tree = (struct hot_tree){
         .profile = profile,
-        .focus = focus,
+        .subset = subset,
         .measure = *measure,
         .nodes = allocate(profile_node_count(profile), sizeof *tree->nodes),
         .first_root = NO_NODE,
         .has_values = allocate(profile->metrics.rows.count, sizeof(bool)),
         .is_measured = allocate(profile->runs.rows.count, sizeof(bool)),
     };
-    return focus_scan_measure(focus, measure, take_row, &gathering, error);
+    return subset_scan_measure(subset, measure, take_row, &scan, error);
 }
 
 /* Children come after their parents, so a node is complete when this loop reaches it. */
@@ -145,10 +145,10 @@ static void arrange(struct hot_tree *tree)
     free(order);
 }
 
-bool hot_tree_load_measure(struct hot_tree *tree, const struct focus *focus,
+bool hot_tree_load_measure(struct hot_tree *tree, const struct subset *subset,
                            const struct measure *measure, struct error *error)
 {
-    bool ok = gather(tree, focus, measure, error);
+    bool ok = load_values(tree, subset, measure, error);
 
     if (ok) {
         arrange(tree);
@@ -157,23 +157,23 @@ bool hot_tree_load_measure(struct hot_tree *tree, const struct focus *focus,
 }
 
 /* Which metrics have values is known only after a scan. The first guess is nearly always right. */
-bool hot_tree_load(struct hot_tree *tree, const struct focus *focus, const char *metric,
+bool hot_tree_load(struct hot_tree *tree, const struct subset *subset, const char *metric,
                    struct error *error)
 {
     struct measure guess;
     struct measure best;
 
     *tree = (struct hot_tree){0};
-    if (!measure_find(focus->profile, metric, NULL, &guess, error) ||
-        !hot_tree_load_measure(tree, focus, &guess, error) ||
-        !measure_find(focus->profile, metric, tree->has_values, &best, error)) {
+    if (!measure_find(subset->profile, metric, NULL, &guess, error) ||
+        !hot_tree_load_measure(tree, subset, &guess, error) ||
+        !measure_find(subset->profile, metric, tree->has_values, &best, error)) {
         return false;
     }
     if (best.inclusive == guess.inclusive && best.self == guess.self) {
         return true;
     }
     hot_tree_free(tree);
-    return hot_tree_load_measure(tree, focus, &best, error);
+    return hot_tree_load_measure(tree, subset, &best, error);
 }
 
 void hot_tree_free(struct hot_tree *tree)

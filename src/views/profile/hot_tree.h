@@ -1,4 +1,4 @@
-/* The call tree with the values of one measure in one focus, the costliest children first.
+/* The call tree with the values of one measure in one subset, the costliest children first.
  *
  * A graph is shown as a tree too: each function hangs once, under its costliest caller. Memory
  * follows the nodes, whatever the number of runs and ranks. To visit all that is worth 1%:
@@ -12,7 +12,7 @@
 #ifndef SHARDPROF_VIEWS_PROFILE_HOT_TREE_H
 #define SHARDPROF_VIEWS_PROFILE_HOT_TREE_H
 
-#include "views/profile/focus.h"
+#include "views/profile/subset.h"
 #include "views/profile/measure.h"
 #include "views/profile/tally.h"
 
@@ -34,7 +34,7 @@ struct hot_node {
 
 struct hot_tree {
     const struct profile *profile; /* both borrowed */
-    const struct focus *focus;
+    const struct subset *subset;
     struct measure measure;
 
     struct hot_node *nodes; /* by their number in /nodes */
@@ -47,11 +47,11 @@ struct hot_tree {
 };
 
 /* `metric` is a name for measure_find(), or NULL for the default among those with values. */
-MUST_CHECK bool hot_tree_load(struct hot_tree *tree, const struct focus *focus, const char *metric,
+MUST_CHECK bool hot_tree_load(struct hot_tree *tree, const struct subset *subset, const char *metric,
                               struct error *error);
 
 /* The same, for a measure that is known. */
-MUST_CHECK bool hot_tree_load_measure(struct hot_tree *tree, const struct focus *focus,
+MUST_CHECK bool hot_tree_load_measure(struct hot_tree *tree, const struct subset *subset,
                                       const struct measure *measure, struct error *error);
 
 void hot_tree_free(struct hot_tree *tree);

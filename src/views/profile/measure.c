@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 
 enum {
     MOST_LISTED = 30 /* names, in a message */
@@ -66,7 +66,7 @@ static int32_t find_partner(const struct profile *profile, const struct metric_r
     return partner;
 }
 
-int32_t measure_stand_in(const struct profile *profile, const struct measure *measure)
+int32_t measure_fallback(const struct profile *profile, const struct measure *measure)
 {
     if (measure->self == ABSENT_METRIC ||
         !is_additive_self(profile_metric(profile, measure->self))) {

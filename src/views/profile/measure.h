@@ -41,7 +41,7 @@ void measure_append_name(struct vector *text, const struct profile *profile,
                          const struct measure *measure);
 
 /* The plain exclusive metric beside a measure's "... (self)", or ABSENT_METRIC. */
-int32_t measure_stand_in(const struct profile *profile, const struct measure *measure);
+int32_t measure_fallback(const struct profile *profile, const struct measure *measure);
 
 /* The inclusive metric if there is one, and otherwise the other. */
 static inline int32_t measure_main_metric(const struct measure *measure)

@@ -8,19 +8,19 @@ struct cell_place {
     struct column_key key;
 };
 
-struct filling {
+struct pivot_scan {
     struct pivot *pivot;
     struct pivot_choice choice;
 };
 
 static const struct pivot_column *count_run(struct pivot *pivot, const struct statistics_row *row)
 {
-    struct column_key key = {row->metric, pivot->focus->group_of_run[row->run]};
+    struct column_key key = {row->metric, pivot->subset->group_of_run[row->run]};
     bool is_new = false;
     struct pivot_column *column = map_enter(&pivot->columns, &key, &is_new);
 
     if (is_new) {
-        column->rules = rules_of_metric(pivot->focus->profile, row->metric);
+        column->rules = rules_of_metric(pivot->subset->profile, row->metric);
     }
     column->run_count += is_new || column->latest_run != row->run;
     column->latest_run = row->run;
@@ -29,16 +29,16 @@ static const struct pivot_column *count_run(struct pivot *pivot, const struct st
 
 static void take_row(void *context, const struct statistics_row *row)
 {
-    const struct filling *filling = context;
+    const struct pivot_scan *scan = context;
 
-    if (!filling->choice.wants_metric[row->metric]) {
+    if (!scan->choice.wants_metric[row->metric]) {
         return;
     }
 
-    const struct pivot_column *column = count_run(filling->pivot, row);
-    if (filling->choice.wants_node == NULL || filling->choice.wants_node[row->node]) {
+    const struct pivot_column *column = count_run(scan->pivot, row);
+    if (scan->choice.wants_node == NULL || scan->choice.wants_node[row->node]) {
         struct pivot_cell *cell =
-            map_enter(&filling->pivot->cells, &(struct cell_place){row->node, column->key}, NULL);
+            map_enter(&scan->pivot->cells, &(struct cell_place){row->node, column->key}, NULL);
 
         tally_add(&cell->tally, row, column->rules.combine);
         spread_add(&cell->over_runs, row->combined);
@@ -56,16 +56,16 @@ static int compare_columns(const void *left, const void *right)
     return a->metric != b->metric ? THREE_WAY(a->metric, b->metric) : THREE_WAY(a->group, b->group);
 }
 
-bool pivot_load(struct pivot *pivot, const struct focus *focus, struct pivot_choice choice,
+bool pivot_load(struct pivot *pivot, const struct subset *subset, struct pivot_choice choice,
                 struct error *error)
 {
-    *pivot = (struct pivot){focus, MAP_OF(struct pivot_column, struct column_key),
+    *pivot = (struct pivot){subset, MAP_OF(struct pivot_column, struct column_key),
                             MAP_OF(struct pivot_cell, struct cell_place)};
 
-    struct filling filling = {pivot, choice};
+    struct pivot_scan scan = {pivot, choice};
     bool ok = choice.measure != NULL
-                  ? focus_scan_measure(focus, choice.measure, take_row, &filling, error)
-                  : focus_scan(focus, take_row, &filling, error);
+                  ? subset_scan_measure(subset, choice.measure, take_row, &scan, error)
+                  : subset_scan(subset, take_row, &scan, error);
 
     map_sort(&pivot->columns, compare_columns);
     return ok;
@@ -90,7 +90,7 @@ const struct pivot_cell *pivot_cell(const struct pivot *pivot, int32_t node,
 
 double pivot_divisor(const struct pivot *pivot, const struct pivot_column *column)
 {
-    bool is_mean = pivot->focus->group_key != NULL && column->rules.combine == COMBINE_SUM;
+    bool is_mean = pivot->subset->group_key != NULL && column->rules.combine == COMBINE_SUM;
 
     return is_mean ? column->run_count : 1;
 }

@@ -5,7 +5,7 @@
 #define SHARDPROF_VIEWS_PROFILE_PIVOT_H
 
 #include "base/map.h"
-#include "views/profile/focus.h"
+#include "views/profile/subset.h"
 #include "views/profile/tally.h"
 
 struct column_key {
@@ -33,7 +33,7 @@ struct pivot_cell {
 };
 
 struct pivot {
-    const struct focus *focus; /* borrowed */
+    const struct subset *subset; /* borrowed */
     struct map columns;        /* struct pivot_column, by metric and then group */
     struct map cells;
 };
@@ -41,11 +41,11 @@ struct pivot {
 struct pivot_choice {
     const bool *wants_node;        /* by number, or NULL for all */
     const bool *wants_metric;      /* by number */
-    const struct measure *measure; /* for focus_scan_measure(), or NULL */
+    const struct measure *measure; /* for subset_scan_measure(), or NULL */
 };
 
 /* Free the pivot whatever this returns. */
-MUST_CHECK bool pivot_load(struct pivot *pivot, const struct focus *focus,
+MUST_CHECK bool pivot_load(struct pivot *pivot, const struct subset *subset,
                            struct pivot_choice choice, struct error *error);
 void pivot_free(struct pivot *pivot);
 

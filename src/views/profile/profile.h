@@ -1,16 +1,16 @@
 /* A profile's result as its views see it. They use four modules, in this order:
  *
  *     profile.h    the runs, nodes and metrics of a result
- *     focus.h      which runs, or which rank, a user asks about
+ *     subset.h      which runs, or which rank, a user asks about
  *     measure.h    one quantity, such as time, as an inclusive and a self metric
- *     hot_tree.h   the nodes with their values in that focus and measure, the costliest first
+ *     hot_tree.h   the nodes with their values in that subset and measure, the costliest first
  *
  *     struct profile profile = {0};
- *     struct focus focus = {0};
+ *     struct subset subset = {0};
  *     struct hot_tree tree = {0};
  *     bool ok = profile_load(&profile, result, error) &&
- *               focus_make(&focus, &profile, &ALL_RUNS, error) &&
- *               hot_tree_load(&tree, &focus, NULL, error);
+ *               subset_make(&subset, &profile, &ALL_RUNS, error) &&
+ *               hot_tree_load(&tree, &subset, NULL, error);
  *
  * Each of the three may be freed while it is zero, and after a failure. Nothing here recurses.
  * Texts are as the inputs had them: escape them for their destination.

@@ -8,7 +8,7 @@
 #define NO_EDGE SIZE_MAX
 
 /* A way to add a node to the tree. Of two, the heap gives the earlier stage, then the costlier. */
-struct offer {
+struct candidate {
     struct heap_key key;
     int32_t node;
     int32_t parent;
@@ -20,7 +20,7 @@ enum stage {
     STAGE_CYCLE,
 };
 
-static void offer(struct vector *offers, enum stage stage, double cost, int32_t node,
+static void add_candidate(struct vector *candidates, enum stage stage, double cost, int32_t node,
                   int32_t parent)
 {
     /* The bits of a float that is not negative rise with it. */
@@ -28,7 +28,7 @@ static void offer(struct vector *offers, enum stage stage, double cost, int32_t 
     uint32_t bits = 0;
 
     memcpy(&bits, &size, sizeof bits);
-    heap_push(offers, &(struct offer){{(uint64_t)stage << 32 | (UINT32_MAX - bits),
+    heap_push(candidates, &(struct candidate){{(uint64_t)stage << 32 | (UINT32_MAX - bits),
                                        (uint64_t)node << 32 | (uint32_t)parent},
                                       node,
                                       parent});
@@ -55,7 +55,7 @@ void span_graph(struct hot_tree *tree, int32_t *order)
     size_t *next_calls = allocate(edge_count, sizeof *next_calls);
     bool *is_called = allocate(node_count, sizeof *is_called);
     bool *is_placed = allocate(node_count, sizeof *is_placed);
-    struct vector offers = VECTOR_OF(struct offer);
+    struct vector candidates = VECTOR_OF(struct candidate);
 
     for (size_t i = 0; i < node_count; i++) {
         first_calls[i] = NO_EDGE;
@@ -66,14 +66,14 @@ void span_graph(struct hot_tree *tree, int32_t *order)
         is_called[edges[i].callee] |= edges[i].caller != edges[i].callee;
     }
     for (size_t i = 0; i < node_count; i++) {
-        offer(&offers, is_called[i] ? STAGE_CYCLE : STAGE_UNCALLED, tree->nodes[i].subtotal,
+        add_candidate(&candidates, is_called[i] ? STAGE_CYCLE : STAGE_UNCALLED, tree->nodes[i].subtotal,
               (int32_t)i, NO_NODE);
     }
 
-    while (offers.count > 0) {
-        struct offer best = *(struct offer *)offers.items;
+    while (candidates.count > 0) {
+        struct candidate best = *(struct candidate *)candidates.items;
 
-        heap_pop(&offers);
+        heap_pop(&candidates);
         if (is_placed[best.node]) {
             continue;
         }
@@ -81,11 +81,11 @@ void span_graph(struct hot_tree *tree, int32_t *order)
         tree->nodes[best.node].parent = best.parent;
         *order++ = best.node;
         for (size_t i = first_calls[best.node]; i != NO_EDGE; i = next_calls[i]) {
-            offer(&offers, STAGE_CALLED, cost_of_call(tree, &edges[i]), edges[i].callee, best.node);
+            add_candidate(&candidates, STAGE_CALLED, cost_of_call(tree, &edges[i]), edges[i].callee, best.node);
         }
     }
 
-    vector_free(&offers);
+    vector_free(&candidates);
     free(is_placed);
     free(is_called);
     free(next_calls);

@@ -4,17 +4,17 @@
 
 #include "base/string_set.h"
 #include "base/text.h"
-#include "views/htgs/graph.h"
-#include "views/numbers.h"
+#include "views/formats/htgs/graph.h"
+#include "views/writers/numbers.h"
 #include "views/profile/findings.h"
-#include "views/profile/summary.h"
+#include "views/profile/sections/sections.h"
 
 enum {
     DEFAULT_TOP = 10,
     MOST_LISTED = 8, /* other metrics */
 };
 
-/* A section is printed, after the common ones, if a run in focus has its format. */
+/* A section is printed, after the common ones, if a run in the subset has its format. */
 static const struct format_section {
     const char *format; /* as in /runs */
     profile_section *print;
@@ -25,11 +25,11 @@ static const struct format_section {
     {NULL, NULL},
 };
 
-static bool has_format(const struct focus *focus, const char *format)
+static bool has_format(const struct subset *subset, const char *format)
 {
-    for (int32_t run = 0; table_has_row(&focus->profile->runs, run); run++) {
-        if (focus_has_run(focus, run) &&
-            strcmp(profile_run(focus->profile, run)->format, format) == 0) {
+    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
+        if (subset_has_run(subset, run) &&
+            strcmp(profile_run(subset->profile, run)->format, format) == 0) {
             return true;
         }
     }
@@ -40,7 +40,7 @@ static bool print_format_sections(const struct profile_page *page, struct error 
 {
     for (const struct format_section *section = format_sections; section->format != NULL;
          section++) {
-        if (has_format(page->tree->focus, section->format) && !section->print(page, error)) {
+        if (has_format(page->tree->subset, section->format) && !section->print(page, error)) {
             return false;
         }
     }
@@ -48,17 +48,17 @@ static bool print_format_sections(const struct profile_page *page, struct error 
 }
 
 /* "8 ranks", or "8 to 512 ranks" where the runs differ. */
-static void append_range(struct vector *line, const struct focus *focus, const char *column_name,
+static void append_range(struct vector *line, const struct subset *subset, const char *column_name,
                          const char *noun)
 {
     const struct column *column = table_column(&runs_table, column_name);
     double least = INFINITY;
     double most = 0;
 
-    for (int32_t run = 0; table_has_row(&focus->profile->runs, run); run++) {
-        if (focus_has_run(focus, run)) {
-            least = fmin(least, column_number(column, profile_run(focus->profile, run)));
-            most = fmax(most, column_number(column, profile_run(focus->profile, run)));
+    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
+        if (subset_has_run(subset, run)) {
+            least = fmin(least, column_number(column, profile_run(subset->profile, run)));
+            most = fmax(most, column_number(column, profile_run(subset->profile, run)));
         }
     }
     if (least < most) {
@@ -67,13 +67,13 @@ static void append_range(struct vector *line, const struct focus *focus, const c
     append_count(line, (size_t)most, noun);
 }
 
-static void append_formats(struct vector *line, const struct focus *focus)
+static void append_formats(struct vector *line, const struct subset *subset)
 {
     struct string_set formats = {0};
 
-    for (int32_t run = 0; table_has_row(&focus->profile->runs, run); run++) {
-        const char *format = profile_run(focus->profile, run)->format;
-        if (focus_has_run(focus, run)) {
+    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
+        const char *format = profile_run(subset->profile, run)->format;
+        if (subset_has_run(subset, run)) {
             string_set_intern(&formats, format, strlen(format));
         }
     }
@@ -85,33 +85,33 @@ static void append_formats(struct vector *line, const struct focus *focus)
 
 static void print_shape(const struct profile_page *page)
 {
-    const struct focus *focus = page->tree->focus;
-    const struct profile *profile = focus->profile;
+    const struct subset *subset = page->tree->subset;
+    const struct profile *profile = subset->profile;
     struct vector line = VECTOR_OF(char);
 
     text_printf(&line, "%s: ", result_path(profile->result));
-    if ((size_t)focus->run_count < profile->runs.rows.count) {
-        text_printf(&line, "%s of ", human_count(focus->run_count).text);
+    if ((size_t)subset->run_count < profile->runs.rows.count) {
+        text_printf(&line, "%s of ", human_count(subset->run_count).text);
     }
     append_count(&line, profile->runs.rows.count, "run");
     text_append(&line, " (");
-    append_formats(&line, focus);
+    append_formats(&line, subset);
     text_append(&line, "), ");
-    append_range(&line, focus, "ranks", "rank");
+    append_range(&line, subset, "ranks", "rank");
     text_append(&line, ", ");
-    append_range(&line, focus, "threads", "thread");
-    text_append(&line, focus->run_count > 1 ? " in each, " : ", ");
+    append_range(&line, subset, "threads", "thread");
+    text_append(&line, subset->run_count > 1 ? " in each, " : ", ");
     append_count(&line, profile_node_count(profile), "node");
     screen_paragraph(&page->screen, TONE_STRONG, "", text_string(&line));
 
     line.count = 0;
-    if (focus->run_count == 1 && profile->runs.rows.count > 1) {
-        text_printf(&line, "Run %" PRId32 " is %s. ", focus->first_run,
-                    profile_run(profile, focus->first_run)->path);
+    if (subset->run_count == 1 && profile->runs.rows.count > 1) {
+        text_printf(&line, "Run %" PRId32 " is %s. ", subset->first_run,
+                    profile_run(profile, subset->first_run)->path);
     }
-    if (focus->rank != NO_RANK) {
-        text_printf(&line, "All figures are for rank %" PRId32 ".", focus->rank);
-    } else if (focus->is_per_rank) {
+    if (subset->rank != NO_RANK) {
+        text_printf(&line, "All figures are for rank %" PRId32 ".", subset->rank);
+    } else if (subset->is_per_rank) {
         text_append(&line, "All figures are the mean of a run's ranks.");
     }
     if (line.count > 0) {
@@ -156,7 +156,7 @@ static bool shows_tree(const struct profile_page *page)
 {
     const struct view_options *options = page->options;
 
-    return !htgs_is_in_focus(page->tree->focus) || options->metric != NULL ||
+    return !htgs_fills_subset(page->tree->subset) || options->metric != NULL ||
            options->depth != NOT_GIVEN || options->min_percent != NOT_GIVEN;
 }
 
@@ -168,7 +168,7 @@ static void print_findings(const struct profile_page *page)
     profile_cautions(page->tree, &sentences, &texts);
     size_t caution_count = sentences.count;
     if (shows_tree(page) &&
-        (page->tree->focus->group_key == NULL || page->tree->measured_run_count == 0)) {
+        (page->tree->subset->group_key == NULL || page->tree->measured_run_count == 0)) {
         profile_findings(page->tree, &sentences, &texts);
     }
     if (sentences.count > 0) {
@@ -184,7 +184,7 @@ static bool print_sections(const struct profile_page *page, struct error *error)
 {
     bool has_values = page->tree->measured_run_count > 0;
 
-    if (page->tree->focus->group_key != NULL) {
+    if (page->tree->subset->group_key != NULL) {
         return !has_values || print_group_tree(page, error);
     }
     if (has_values && shows_tree(page)) {
@@ -225,9 +225,9 @@ static bool check_perun_flags(const struct profile *profile, const struct view_o
 static bool print_summary(struct result *result, const struct view_options *options, FILE *stream,
                           struct error *error)
 {
-    struct focus_options chosen = focus_options_of(options);
+    struct subset_options chosen = subset_options_of(options);
     struct profile profile = {0};
-    struct focus focus = {0};
+    struct subset subset = {0};
     struct hot_tree tree = {0};
     const struct profile_page page = {
         .screen = screen_make(stream),
@@ -237,11 +237,11 @@ static bool print_summary(struct result *result, const struct view_options *opti
     };
     bool ok = profile_load(&profile, result, error) &&
               check_perun_flags(&profile, options, error) &&
-              focus_make(&focus, &profile, &chosen, error) &&
-              hot_tree_load(&tree, &focus, options->metric, error) && print_page(&page, error);
+              subset_make(&subset, &profile, &chosen, error) &&
+              hot_tree_load(&tree, &subset, options->metric, error) && print_page(&page, error);
 
     hot_tree_free(&tree);
-    focus_free(&focus);
+    subset_free(&subset);
     profile_free(&profile);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define SHARDPROF_VIEWS_REPORT_CHAPTER_H
 
 #include "store/result.h"
-#include "views/json.h"
+#include "views/writers/json.h"
 #include "views/trace/pop.h"
 
 struct chapter {

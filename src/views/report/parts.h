@@ -7,7 +7,7 @@
 
 #include "views/profile/profile.h"
 #include "views/report/chapter.h"
-#include "views/trace/scaling.h"
+#include "views/scaling/scaling.h"
 
 MUST_CHECK bool report_provenance(const struct chapter *chapter, struct error *error);
 

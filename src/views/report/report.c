@@ -31,7 +31,7 @@ bool report_load(struct report *report, const struct vector *paths,
     }
 
     if (ok && traces.count > 0) {
-        ok = scaling_load(&report->traces, &traces, options, error);
+        ok = scaling_load(&report->scaling, &traces, options, error);
     } else if (ok && has_trace_flags) {
         ok = FAIL_USAGE(error, "--model, --reference and --scaling apply only to traces");
     }
@@ -41,7 +41,7 @@ bool report_load(struct report *report, const struct vector *paths,
 
 void report_free(struct report *report)
 {
-    scaling_free(&report->traces);
+    scaling_free(&report->scaling);
     vector_free(&report->profiles);
 }
 
@@ -68,23 +68,23 @@ static bool write_result(struct chapter *chapter, const char *path,
 
 static bool write_data(const struct report *report, struct json *json, struct error *error)
 {
-    const struct trace_summary *traces = report->traces.runs.items;
+    const struct trace_summary *traces = report->scaling.traces.items;
     const char *const *profiles = report->profiles.items;
     struct chapter chapter = {
         .json = json,
-        .model = report->traces.model,
-        .result_count = report->traces.runs.count + report->profiles.count,
+        .model = report->scaling.model,
+        .result_count = report->scaling.traces.count + report->profiles.count,
     };
     bool ok = true;
 
     json_begin_object(json);
     json_string(json_key(json, "version"), SHARDPROF_VERSION);
-    if (report->traces.runs.count > 1) {
-        report_scaling(json_key(json, "scaling"), &report->traces);
+    if (report->scaling.traces.count > 1) {
+        report_scaling(json_key(json, "scaling"), &report->scaling);
     }
 
     json_begin_array(json_key(json, "results"));
-    for (size_t i = 0; ok && i < report->traces.runs.count; i++) {
+    for (size_t i = 0; ok && i < report->scaling.traces.count; i++) {
         ok = write_result(&chapter, traces[i].path, &traces[i], error);
     }
     for (size_t i = 0; ok && i < report->profiles.count; i++) {

@@ -8,10 +8,10 @@
 
 #include <stdio.h>
 
-#include "views/trace/scaling.h"
+#include "views/scaling/scaling.h"
 
 struct report {
-    struct scaling traces;  /* it has no runs if no result is a trace */
+    struct scaling scaling; /* of the results that are traces, if any */
     struct vector profiles; /* const char *: the paths of the other results */
 };
 

@@ -1,10 +1,10 @@
-/* The scaling table, and what it shows between the reference and the largest other run. */
+/* The scaling table, and what it shows between the reference and the largest other trace. */
 #include <math.h>
 
 #include "base/memory.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 #include "views/report/parts.h"
-#include "views/trace/scaling_output.h"
+#include "views/scaling/scaling_output.h"
 
 /* A factor that falls by less is not worth a sentence. */
 #define LEAST_FALL 0.01
@@ -20,16 +20,16 @@ static const double *values_of(const struct scaling *scaling, const char *metric
 }
 
 /* Of the factors of global efficiency that are not split further, or NULL. */
-static const struct scaling_row *find_largest_fall(const struct scaling *scaling, size_t run)
+static const struct scaling_row *find_largest_fall(const struct scaling *scaling, size_t trace)
 {
     const struct scaling_row *row = scaling->rows.items;
     const struct scaling_row *worst = NULL;
     double largest = LEAST_FALL;
 
     for (row++; row->depth > 0; row++) {
-        double fall = row->values[scaling->reference] - row->values[run];
+        double fall = row->values[scaling->reference] - row->values[trace];
         bool is_split = row[1].depth > row->depth &&
-                        !isnan(row[1].values[scaling->reference] - row[1].values[run]);
+                        !isnan(row[1].values[scaling->reference] - row[1].values[trace]);
         if (!is_split && fall > largest) {
             largest = fall;
             worst = row;
@@ -40,11 +40,11 @@ static const struct scaling_row *find_largest_fall(const struct scaling *scaling
 
 static void write_findings(struct json *json, const struct scaling *scaling)
 {
-    const struct trace_summary *runs = scaling->runs.items;
+    const struct trace_summary *traces = scaling->traces.items;
     size_t from = scaling->reference;
-    size_t to = from == scaling->runs.count - 1 ? from - 1 : scaling->runs.count - 1;
-    int64_t threads_from = (int64_t)runs[from].threads.rows.count;
-    int64_t threads_to = (int64_t)runs[to].threads.rows.count;
+    size_t to = from == scaling->traces.count - 1 ? from - 1 : scaling->traces.count - 1;
+    int64_t threads_from = (int64_t)traces[from].threads.rows.count;
+    int64_t threads_to = (int64_t)traces[to].threads.rows.count;
     double speedup = values_of(scaling, "speedup")[to];
     const double *global = values_of(scaling, "global_efficiency");
     const struct scaling_row *worst = find_largest_fall(scaling, to);
@@ -71,7 +71,7 @@ static void write_findings(struct json *json, const struct scaling *scaling)
     arena_free(&texts);
 }
 
-static void write_row(struct json *json, const struct scaling_row *row, size_t run_count)
+static void write_row(struct json *json, const struct scaling_row *row, size_t trace_count)
 {
     json_begin_object(json);
     json_string(json_key(json, "metric"), row->metric);
@@ -79,7 +79,7 @@ static void write_row(struct json *json, const struct scaling_row *row, size_t r
     json_integer(json_key(json, "depth"), row->depth);
     json_string(json_key(json, "unit"), row->unit);
     json_begin_array(json_key(json, "values"));
-    for (size_t i = 0; i < run_count; i++) {
+    for (size_t i = 0; i < trace_count; i++) {
         json_real(json, row->values[i]);
     }
     json_end_array(json);
@@ -100,7 +100,7 @@ void report_scaling(struct json *json, const struct scaling *scaling)
 
     json_begin_array(json_key(json, "rows"));
     for (size_t i = 0; i < scaling->rows.count; i++) {
-        write_row(json, vector_at(&scaling->rows, i), scaling->runs.count);
+        write_row(json, vector_at(&scaling->rows, i), scaling->traces.count);
     }
     json_end_array(json);
     json_end_object(json);

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 #include "views/trace/findings.h"
 
-/* Below this share of the run, disabled tracing moves no printed efficiency. */
+/* Below this share of the runtime, disabled tracing moves no printed efficiency. */
 #define LEAST_DISABLED_SHARE 0.001
 
 static void add(struct vector *sentences, const char *sentence)
@@ -38,29 +38,29 @@ void trace_cautions(const struct trace_summary *summary, struct vector *sentence
     }
 }
 
-static const char *describe_window(const struct trace_summary *run)
+static const char *describe_window(const struct trace_summary *trace)
 {
-    return run->window[0] != '\0' ? run->window : "the whole trace";
+    return trace->window[0] != '\0' ? trace->window : "the whole trace";
 }
 
-void trace_differences(const struct trace_summary *runs, size_t count, size_t reference,
+void trace_differences(const struct trace_summary *traces, size_t count, size_t reference,
                        struct vector *sentences, struct arena *texts)
 {
-    const struct trace_summary *standard = &runs[reference];
+    const struct trace_summary *standard = &traces[reference];
     struct vector cautions = VECTOR_OF(const char *);
 
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(runs[i].window, standard->window) != 0) {
+        if (strcmp(traces[i].window, standard->window) != 0) {
             add(sentences,
-                arena_format(texts, "%s (%s) and %s (%s) were windowed differently", runs[i].path,
-                             describe_window(&runs[i]), standard->path, describe_window(standard)));
+                arena_format(texts, "%s (%s) and %s (%s) were windowed differently", traces[i].path,
+                             describe_window(&traces[i]), standard->path, describe_window(standard)));
         }
 
         cautions.count = 0;
-        trace_cautions(&runs[i], &cautions, texts);
+        trace_cautions(&traces[i], &cautions, texts);
         for (size_t k = 0; k < cautions.count; k++) {
             const char *const *caution = vector_at(&cautions, k);
-            add(sentences, arena_format(texts, "%s: %s", runs[i].path, *caution));
+            add(sentences, arena_format(texts, "%s: %s", traces[i].path, *caution));
         }
     }
     if (count > 1 && strstr(standard->window, "--window") != NULL) {

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "views/numbers.h"
+#include "views/writers/numbers.h"
 
-/* A cause that costs less than this share of the run is not worth a sentence. */
+/* A cause that costs less than this share of the runtime is not worth a sentence. */
 #define LEAST_COST 0.01
 
 enum {
@@ -14,7 +14,7 @@ enum {
 };
 
 struct cause {
-    double cost; /* a share of the run */
+    double cost; /* a share of the runtime */
     const char *sentence;
 };
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "views/screen.h"
+#include "views/writers/screen.h"
 
 enum pop_model {
     POP_BSC,

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "views/grid.h"
-#include "views/numbers.h"
+#include "views/writers/grid.h"
+#include "views/writers/numbers.h"
 #include "views/trace/findings.h"
-#include "views/trace/sections.h"
+#include "views/trace/sections/sections.h"
 #include "views/view.h"
 
 enum {

@@ -1,0 +1,75 @@
+/* Which runs, or which rank of them, a user asks about, and their values.
+ *
+ * A key of --where or --group-by is one of /metadata or, failing that, a column of /runs.
+ */
+#ifndef SHARDPROF_VIEWS_PROFILE_SUBSET_H
+#define SHARDPROF_VIEWS_PROFILE_SUBSET_H
+
+#include "views/profile/measure.h"
+#include "views/view.h"
+
+struct subset_options {
+    int64_t run;                /* or NOT_GIVEN */
+    int64_t rank;               /* or NOT_GIVEN */
+    const struct vector *where; /* "KEY=VALUE" texts, or NULL. A run must meet one for each key. */
+    const char *group_by;       /* a key, or NULL */
+    bool per_rank;              /* divide each run's sums by its number of ranks */
+};
+
+#define ALL_RUNS ((struct subset_options){.run = NOT_GIVEN, .rank = NOT_GIVEN})
+
+enum {
+    NO_GROUP = -1
+};
+
+/* What stands for the value of the runs that lack the key. */
+#define NO_VALUE "(none)"
+
+struct run_group {
+    const char *value; /* of the key; NULL for the runs that lack it, and without a key */
+    int32_t run_count;
+};
+
+struct subset {
+    const struct profile *profile; /* borrowed */
+    int32_t rank;                  /* or NO_RANK for all */
+    bool is_per_rank;
+    int32_t run_count;     /* how many are chosen */
+    int32_t first_run;     /* the lowest of them */
+    int32_t *group_of_run; /* for each run of the result; NO_GROUP unless it is chosen */
+
+    /* Without a key, the chosen runs are one group. Numbers come first, in numeric order. */
+    const char *group_key;
+    struct vector groups; /* struct run_group */
+    struct arena texts;
+};
+
+struct subset_options subset_options_of(const struct view_options *options);
+
+/* A choice that leaves no run is a usage error, which says what there is to choose from. */
+MUST_CHECK bool subset_make(struct subset *subset, const struct profile *profile,
+                           const struct subset_options *options, struct error *error);
+void subset_free(struct subset *subset);
+
+static inline bool subset_has_run(const struct subset *subset, int32_t run)
+{
+    return table_has_row(&subset->profile->runs, run) && subset->group_of_run[run] != NO_GROUP;
+}
+
+/* The row's run is chosen, and its node and metric exist. It is valid during the call. */
+typedef void statistics_visitor(void *context, const struct statistics_row *row);
+
+/* Gives the chosen runs' rows of /statistics, run by run, and holds few at a time. For one rank
+ * they are computed from its values, over its threads, and have no rank imbalance. `is_per_rank`
+ * changes only `combined`.
+ */
+MUST_CHECK bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
+                           struct error *error);
+
+/* The same, but where a run lacks the measure's "time (self)" because its plain "time" adds up
+ * already, those rows are given once more under that metric.
+ */
+MUST_CHECK bool subset_scan_measure(const struct subset *subset, const struct measure *measure,
+                                   statistics_visitor *visit, void *context, struct error *error);
+
+#endif
