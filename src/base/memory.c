@@ -2,16 +2,14 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "base/staged_file.h"
+#include "base/cleanup.h"
 
 void out_of_memory(void)
 {
     fputs("shardprof: out of memory: give the job more, use more workers or lower --memory\n",
           stderr);
-    staged_file_remove_pending();
-    _exit(EXIT_FAILURE);
+    cleanup_and_exit(EXIT_FAILURE);
 }
 
 void *allocate(size_t count, size_t item_size)

@@ -2,17 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/memory.h"
-
-/* Global because a signal handler has to find it. */
-static _Atomic(const char *) pending;
 
 static bool check_replaceable(const char *path, struct error *error)
 {
@@ -45,7 +42,7 @@ static char *temporary_beside(const char *target)
 
 static void release(struct staged_file *file)
 {
-    pending = NULL;
+    cleanup_set_file(NULL);
     free(file->target);
     free(file->temporary);
     *file = (struct staged_file){0};
@@ -61,7 +58,7 @@ bool staged_file_begin(struct staged_file *file, const char *path, struct error 
     file->path = path;
     file->target = resolved != NULL ? resolved : duplicate_text(path);
     file->temporary = temporary_beside(file->target);
-    pending = file->temporary;
+    cleanup_set_file(file->temporary);
 
     int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0 || close(descriptor) != 0) {
@@ -91,19 +88,10 @@ void staged_file_discard(struct staged_file *file)
 
 const char *staged_file_pending(void)
 {
-    return pending;
+    return cleanup_file();
 }
 
 void staged_file_guard(const char *temporary)
 {
-    pending = temporary;
-}
-
-void staged_file_remove_pending(void)
-{
-    const char *temporary = pending;
-
-    if (temporary != NULL) {
-        unlink(temporary);
-    }
+    cleanup_set_file(temporary);
 }

@@ -30,7 +30,4 @@ const char *staged_file_pending(void);
  */
 void staged_file_guard(const char *temporary);
 
-/* Removes the temporary file, if there is one. Safe in a signal handler. */
-void staged_file_remove_pending(void);
-
 #endif

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "views/compare/comparison_output.h"
+#include "views/compare/load.h"
 #include "views/output.h"
 #include "views/trace/pop.h"
 

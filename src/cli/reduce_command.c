@@ -36,8 +36,9 @@ static bool reduce_in_world(struct arguments arguments, struct error *error)
 }
 
 /* MPI starts before the arguments are judged, so that a mistake is said once and not by all. */
-static enum exit_status execute_as_worker(struct arguments arguments, struct reduce_options *options,
-                                      const struct flag_group *groups)
+static enum exit_status execute_as_worker(struct arguments arguments,
+                                          struct reduce_options *options,
+                                          const struct flag_group *groups)
 {
     struct launch launch;
     struct error error;

@@ -2,9 +2,8 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
 
-#include "base/staged_file.h"
+#include "base/cleanup.h"
 #include "cli/command.h"
 
 static pthread_t main_thread;
@@ -18,8 +17,7 @@ static void leave(int number)
         pthread_kill(main_thread, number);
         return;
     }
-    staged_file_remove_pending();
-    _exit(failure != 0 ? failure : STATUS_SIGNAL_BASE + number);
+    cleanup_and_exit(failure != 0 ? failure : STATUS_SIGNAL_BASE + number);
 }
 
 void signals_install(void)

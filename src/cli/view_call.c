@@ -127,7 +127,7 @@ static bool check_flags(const struct view_call *call, const struct view *view, c
 }
 
 static bool write_view(const struct view_call *call, const struct view *const *views,
-                   struct result *result, struct error *error)
+                       struct result *result, struct error *error)
 {
     enum result_kind kind = result_kind(result);
     struct output output;
@@ -147,7 +147,7 @@ static bool write_view(const struct view_call *call, const struct view *const *v
 }
 
 bool view_call_write(const struct view_call *call, const struct view *const *views,
-                   struct error *error)
+                     struct error *error)
 {
     struct result *result = result_open(*(const char **)call->operands.items, error);
     bool ok = result != NULL && write_view(call, views, result, error);

@@ -27,8 +27,9 @@ MUST_CHECK bool view_call_parse(struct view_call *call, const struct flag_group 
                                 struct arguments arguments, size_t most_operands,
                                 struct error *error);
 
-/* Writes the view that has the name `call->to` and takes the result's kind. The list ends in NULL. */
+/* Writes the view that has the name `call->to` and takes the result's kind. The list ends in NULL.
+ */
 MUST_CHECK bool view_call_write(const struct view_call *call, const struct view *const *views,
-                              struct error *error);
+                                struct error *error);
 
 #endif

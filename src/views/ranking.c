@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integers.h"
 
@@ -15,9 +16,9 @@ struct entry {
     int32_t rank;
 };
 
-struct ranking ranking_make(const struct selection *selection)
+struct ranking ranking_make(struct row_order order)
 {
-    return (struct ranking){.selection = selection, .entries = VECTOR_OF(struct entry)};
+    return (struct ranking){.order = order, .entries = VECTOR_OF(struct entry)};
 }
 
 void ranking_free(struct ranking *ranking)
@@ -52,8 +53,8 @@ static bool is_missing(const struct column *column, const void *row)
 
 static int compare_entries(const void *left_entry, const void *right_entry, void *ranking)
 {
-    const struct selection *selection = ((const struct ranking *)ranking)->selection;
-    const struct column *column = selection->sort;
+    const struct row_order *wanted = &((const struct ranking *)ranking)->order;
+    const struct column *column = wanted->column;
     const struct entry *left = left_entry;
     const struct entry *right = right_entry;
 
@@ -61,7 +62,7 @@ static int compare_entries(const void *left_entry, const void *right_entry, void
     if (order == 0) {
         order = column != NULL ? compare_cells(column, left->row, right->row)
                                : THREE_WAY(left->rank, right->rank);
-        order = selection->is_descending ? -order : order;
+        order = wanted->is_descending ? -order : order;
     }
     return order != 0 ? order : THREE_WAY(left->place, right->place);
 }
@@ -87,7 +88,7 @@ static void keep_first(struct ranking *ranking)
     if (entries->count > 1) {
         qsort_r(entries->items, entries->count, entries->item_size, compare_entries, ranking);
     }
-    entries->count = smaller(entries->count, ranking->selection->top);
+    entries->count = smaller(entries->count, ranking->order.top);
 }
 
 static void release_losers(struct ranking *ranking)
@@ -97,7 +98,7 @@ static void release_losers(struct ranking *ranking)
 
     keep_first(ranking);
     for (size_t i = 0; i < ranking->entries.count; i++) {
-        entries[i].row = copy_row(&kept, ranking->selection->spec, entries[i].row);
+        entries[i].row = copy_row(&kept, ranking->order.spec, entries[i].row);
     }
     arena_free(&ranking->copies);
     ranking->copies = kept;
@@ -106,7 +107,7 @@ static void release_losers(struct ranking *ranking)
 
 void ranking_offer(struct ranking *ranking, int32_t rank, const void *row)
 {
-    uint64_t top = ranking->selection->top;
+    uint64_t top = ranking->order.top;
     struct entry entry = {row, ranking->offered++, rank};
 
     if (top == 0 || (ranking->is_full &&
@@ -114,7 +115,7 @@ void ranking_offer(struct ranking *ranking, int32_t rank, const void *row)
         return;
     }
 
-    entry.row = copy_row(&ranking->copies, ranking->selection->spec, row);
+    entry.row = copy_row(&ranking->copies, ranking->order.spec, row);
     vector_append(&ranking->entries, &entry, 1);
     if (ranking->entries.count >= saturating_add(top, larger(top, LEAST_SLACK))) {
         release_losers(ranking);

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "views/profile/subset.h"
-#include "views/ranking.h"
 
 #define RANK_PREFIX "ranks/"
 
@@ -135,7 +134,8 @@ static bool choose_runs(struct selection *selection, struct result *result,
                           selection->spec->name);
     }
 
-    bool ok = profile_load(&profile, result, error) && subset_make(&subset, &profile, &chosen, error);
+    bool ok =
+        profile_load(&profile, result, error) && subset_make(&subset, &profile, &chosen, error);
     for (int32_t run = 0; ok && table_has_row(&profile.runs, run); run++) {
         *(bool *)vector_push(&selection->wanted_runs) = subset_has_run(&subset, run);
     }
@@ -252,7 +252,8 @@ bool selection_scan(const struct selection *selection, row_visitor *visit, void 
         .selection = selection,
         .run = selection->wanted_runs.count > 0 ? table_column(selection->spec, "run") : NULL,
         .has_enough = selection->top == 0,
-        .ranking = ranking_make(selection),
+        .ranking = ranking_make((struct row_order){selection->spec, selection->sort,
+                                                   selection->is_descending, selection->top}),
         .visit = visit,
         .context = context,
     };

@@ -6,6 +6,7 @@
 #ifndef SHARDPROF_VIEWS_SELECTION_H
 #define SHARDPROF_VIEWS_SELECTION_H
 
+#include "views/ranking.h"
 #include "views/view.h"
 
 struct selection {
@@ -26,9 +27,6 @@ struct selection {
 MUST_CHECK bool selection_make(struct selection *selection, struct result *result,
                                const struct view_options *options, struct error *error);
 void selection_free(struct selection *selection);
-
-/* `rank` is that of the row's group, or NO_RANK. The row is valid during the call. */
-typedef void row_visitor(void *context, int32_t rank, const void *row);
 
 MUST_CHECK bool selection_scan(const struct selection *selection, row_visitor *visit, void *context,
                                struct error *error);

@@ -1,9 +1,9 @@
 /* Any table as aligned text, in human units. */
 #include <inttypes.h>
 
+#include "views/selection.h"
 #include "views/writers/grid.h"
 #include "views/writers/numbers.h"
-#include "views/selection.h"
 
 enum {
     ROWS_AT_A_TIME = 10000

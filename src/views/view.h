@@ -1,8 +1,8 @@
 /* A view writes one result in one form. `show` and `export` each have a list of them.
  *
- * To add one, define a `const struct view` in a file of its own, declare it here, and list it in
- * cli/show_command.c or cli/export_command.c. New flags are a member of `struct view_options` and
- * a line in the command's flag groups.
+ * To add one, define a `const struct view` in a file of export/, declare it here, and list it in
+ * cli/export_command.c. New flags are a member of `struct view_options` and a line in the
+ * command's flag groups.
  */
 #ifndef SHARDPROF_VIEWS_VIEW_H
 #define SHARDPROF_VIEWS_VIEW_H
@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #include "store/result.h"
-#include "views/formats/swift/lnt.h"
+#include "views/formats/swift/lnt_options.h"
 
 enum {
     NOT_GIVEN = -1
@@ -33,7 +33,7 @@ struct view_options {
     const char *group_by; /* or NULL */
     bool per_rank;
 
-    /* For Perun profiles: see views/perun/sections.c. Both are 0 by default. */
+    /* For Perun profiles: see views/formats/perun/summary.c. Both are 0 by default. */
     int aggregate;
     unsigned models;
 

@@ -71,9 +71,9 @@ struct change {
 struct thresholds {
     double percent;
     double microseconds;
-    double least_share;      /* what is smaller on both sides is unchanged */
-    double least_time_share; /* the same, for times */
-    bool has_rounded_percent;  /* two decimals, and 100 for a rise from 0 */
+    double least_share;       /* what is smaller on both sides is unchanged */
+    double least_time_share;  /* the same, for times */
+    bool has_rounded_percent; /* two decimals, and 100 for a rise from 0 */
 };
 
 struct changes {

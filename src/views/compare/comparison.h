@@ -1,4 +1,8 @@
-/* `shardprof compare`: two results of one kind, or a CSV baseline and a Swift result. */
+/* What `shardprof compare` finds. load.h fills it, and comparison_output.h writes it.
+ *
+ * Each kind of result enters its quantities into `changes`, and warns of whatever makes the sides
+ * unlike. An array of results, profiles or subsets has one member for each side.
+ */
 #ifndef SHARDPROF_VIEWS_COMPARE_COMPARISON_H
 #define SHARDPROF_VIEWS_COMPARE_COMPARISON_H
 
@@ -38,13 +42,18 @@ struct comparison {
     struct arena arena;
 };
 
-/* Fails if the sides have nothing in common, so that a gate cannot pass by comparing nothing. Free
- * the comparison after a failure too.
- */
-MUST_CHECK bool comparison_load(struct comparison *comparison,
-                                const struct comparison_options *options, struct error *error);
+struct comparison comparison_make(const struct comparison_options *options);
 void comparison_free(struct comparison *comparison);
 
 void comparison_warn(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A usage error if --where was given. `subject` is what it does not apply to. */
+MUST_CHECK bool comparison_refuse_where(const struct comparison *comparison, const char *subject,
+                                        struct error *error);
+
+/* Fills `rows` and `counts`. Fails if the sides have nothing in common, so that a gate cannot pass
+ * by comparing nothing.
+ */
+MUST_CHECK bool comparison_judge(struct comparison *comparison, struct error *error);
 
 #endif

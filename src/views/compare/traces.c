@@ -1,7 +1,8 @@
+#include "views/compare/traces.h"
+
 #include <math.h>
 
 #include "base/units.h"
-#include "views/compare/sources.h"
 #include "views/trace/findings.h"
 
 static const struct quantity DURATION = {"time", "ns", .is_headline = true};
@@ -9,7 +10,7 @@ static const struct quantity TIME = {"time", "ns", .direction = LOWER_IS_BETTER}
 static const struct quantity EFFICIENCY = {"efficiency", "fraction", .direction = HIGHER_IS_BETTER};
 
 static void add_trace(struct changes *changes, const struct trace_summary *trace, enum side side,
-                    enum pop_model model, bool has_regions)
+                      enum pop_model model, bool has_regions)
 {
     const struct quantity factor_quantity = {pop_model_name(model), "fraction",
                                              .direction = HIGHER_IS_BETTER, .is_headline = true};
@@ -31,7 +32,8 @@ static double time_of(int64_t sum)
 }
 
 /* Functions that share a name are one, in whose efficiency each weighs as much as its time. */
-static void add_functions(struct changes *changes, const struct trace_summary *trace, enum side side)
+static void add_functions(struct changes *changes, const struct trace_summary *trace,
+                          enum side side)
 {
     const struct function_row *first = trace->functions.rows.items;
     size_t count = trace->functions.rows.count;
@@ -110,7 +112,8 @@ bool compare_traces(struct comparison *comparison, struct result *const *results
               trace_summary_load(&traces[SIDE_NEW], results[SIDE_NEW], error);
 
     if (ok) {
-        bool has_regions = trace_has_regions(&traces[SIDE_OLD]) || trace_has_regions(&traces[SIDE_NEW]);
+        bool has_regions =
+            trace_has_regions(&traces[SIDE_OLD]) || trace_has_regions(&traces[SIDE_NEW]);
 
         for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
             add_trace(&comparison->changes, &traces[side], side, model, has_regions);

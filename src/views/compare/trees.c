@@ -1,11 +1,11 @@
+#include "views/compare/trees.h"
+
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "views/compare/sources.h"
-#include "views/writers/numbers.h"
 #include "views/profile/measure.h"
 #include "views/profile/tally.h"
+#include "views/writers/numbers.h"
 
 struct node_value {
     struct cell_key key;
@@ -182,24 +182,8 @@ static bool has_quantity(const struct tree *tree, const struct quantity *wanted)
     return false;
 }
 
-static bool is_of_swift_stacks(const struct metric_row *metric)
-{
-    return text_ends_with(metric->quantity, ".events") ||
-           text_ends_with(metric->quantity, ".entities");
-}
-
-bool has_swift_stacks(const struct profile *profile)
-{
-    for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
-        if (is_of_swift_stacks(profile_metric(profile, metric))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void match_metrics(struct comparison *comparison, struct tree *tree,
-                          const struct tree *other, enum tree_part part)
+                          const struct tree *other, metric_filter filter)
 {
     const struct quantity *example = NULL;
     int64_t unmatched = 0;
@@ -207,7 +191,7 @@ static void match_metrics(struct comparison *comparison, struct tree *tree,
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
         struct metric_facts *facts = &tree->metrics[metric];
 
-        if (part == SWIFT_STACKS && !is_of_swift_stacks(profile_metric(tree->profile, metric))) {
+        if (filter != NULL && !filter(profile_metric(tree->profile, metric))) {
             continue;
         }
         facts->is_shared = has_quantity(other, &facts->quantity);
@@ -226,15 +210,14 @@ static void match_metrics(struct comparison *comparison, struct tree *tree,
 
 /* Percentages of a run add up to the same in every run, so they have no total. */
 static void add_totals(struct changes *changes, const struct tree *tree, enum side side,
-                       enum tree_part part)
+                       metric_filter filter)
 {
     int32_t item = changes_item(changes, changes_section(changes, "run"), "total");
 
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
         const struct metric_facts *facts = &tree->metrics[metric];
         const struct metric_row *row = profile_metric(tree->profile, metric);
-        const struct quantity total = {row->quantity, row->unit,
-                                       .is_headline = part == ALL_METRICS};
+        const struct quantity total = {row->quantity, row->unit, .is_headline = filter == NULL};
 
         if (facts->is_shared && has_total(facts) && facts->run_count > 0 &&
             strcmp(row->unit, "%") != 0 && summed_metric(tree, metric) == metric) {
@@ -273,12 +256,12 @@ static void add_zeros(struct changes *changes, enum side side, const bool *has_i
     }
 }
 
-static void add_trees(struct changes *changes, const struct tree *trees, enum tree_part part)
+static void add_trees(struct changes *changes, const struct tree *trees, metric_filter filter)
 {
     bool *has_item[SIDE_COUNT];
 
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-        add_totals(changes, &trees[side], side, part);
+        add_totals(changes, &trees[side], side, filter);
         has_item[side] = allocate(changes_item_count(changes), sizeof(bool));
         add_nodes(changes, &trees[side], side, has_item[side]);
     }
@@ -303,8 +286,8 @@ static void warn_of_sizes(struct comparison *comparison, const struct subset *su
     }
 }
 
-bool compare_trees(struct comparison *comparison, const struct subset *subsets, enum tree_part part,
-                   struct error *error)
+bool compare_trees(struct comparison *comparison, const struct subset *subsets,
+                   metric_filter filter, struct error *error)
 {
     struct changes *changes = &comparison->changes;
     struct tree trees[SIDE_COUNT] = {0};
@@ -315,11 +298,11 @@ bool compare_trees(struct comparison *comparison, const struct subset *subsets, 
     bool ok = tree_load(&trees[SIDE_OLD], &subsets[SIDE_OLD], changes, error) &&
               tree_load(&trees[SIDE_NEW], &subsets[SIDE_NEW], changes, error);
     if (ok) {
-        match_metrics(comparison, &trees[SIDE_OLD], &trees[SIDE_NEW], part);
-        match_metrics(comparison, &trees[SIDE_NEW], &trees[SIDE_OLD], part);
-        add_trees(changes, trees, part);
+        match_metrics(comparison, &trees[SIDE_OLD], &trees[SIDE_NEW], filter);
+        match_metrics(comparison, &trees[SIDE_NEW], &trees[SIDE_OLD], filter);
+        add_trees(changes, trees, filter);
     }
-    if (ok && part == ALL_METRICS) {
+    if (ok && filter == NULL) {
         warn_of_sizes(comparison, subsets);
     }
     tree_free(&trees[SIDE_OLD]);

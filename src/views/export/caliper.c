@@ -201,7 +201,7 @@ static bool write_split(const struct tree_export *export, FILE *stream, struct e
 
     bool ok = write_data(&split, error) &&
               (export->subset.run_count > 1 || result_scan(export->profile.result, &metadata_table,
-                                                          NO_RANK, take_metadata, &split, error));
+                                                           NO_RANK, take_metadata, &split, error));
     if (ok) {
         json_end_object(&split.json);
         json_finish(&split.json);

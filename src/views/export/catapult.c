@@ -1,15 +1,11 @@
-/* `export --to catapult`: Trace Event JSON, for Perfetto and chrome://tracing. Times are in
- * microseconds. A Swift job is an event, and so is each OpenMP region of a trace.
- */
+/* `export --to catapult` for a trace: each OpenMP region is an event. */
 #include <inttypes.h>
 
-#include "base/integers.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "tables/trace_tables.h"
-#include "views/writers/json.h"
 #include "views/selection.h"
-#include "views/formats/swift/build.h"
+#include "views/writers/trace_events.h"
 
 struct function_entry {
     uint64_t function;
@@ -22,85 +18,11 @@ struct region_writer {
     int32_t rank; /* of the last region */
 };
 
-static struct json begin_events(FILE *stream)
-{
-    struct json json = {.stream = stream, .line_depth = 1};
-
-    json_begin_array(&json);
-    return json;
-}
-
-static void end_events(struct json *json)
-{
-    json_end_array(json);
-    json_finish(json);
-}
-
-static void begin_event(struct json *json, const char *name, const char *category,
-                        const char *phase, uint64_t process, int thread)
-{
-    json_begin_object(json);
-    json_string(json_key(json, "name"), name);
-    json_string(json_key(json, "cat"), category);
-    json_string(json_key(json, "ph"), phase);
-    json_unsigned(json_key(json, "pid"), process);
-    json_integer(json_key(json, "tid"), thread);
-}
-
-/* Swift jobs */
-
-static int compare_starts(const void *left, const void *right)
-{
-    const struct swift_job_row *a = left;
-    const struct swift_job_row *b = right;
-
-    if (a->start_us != b->start_us) {
-        return THREE_WAY(a->start_us, b->start_us);
-    }
-    return a->run != b->run ? THREE_WAY(a->run, b->run) : THREE_WAY(a->rank, b->rank);
-}
-
-static void write_job(struct json *json, const struct swift_job_row *job)
-{
-    begin_event(json, job->module, job->kind, "X", job->id, 1);
-    json_integer(json_key(json, "ts"), job->start_us);
-    json_integer(json_key(json, "dur"), job->duration_us);
-    json_begin_array(json_key(json, "args"));
-    json_string(json, job->input);
-    json_string(json, job->triple);
-    json_string(json, job->out);
-    json_string(json, job->opt);
-    json_end_array(json);
-    json_end_object(json);
-}
-
-static bool write_jobs(struct result *result, const struct view_options *options, FILE *stream,
-                       struct error *error)
-{
-    struct swift_build build;
-    bool ok = swift_build_require(&build, result, "catapult", error);
-
-    (void)options;
-    if (ok) {
-        struct json json = begin_events(stream);
-
-        vector_sort(&build.jobs.rows, compare_starts);
-        for (size_t i = 0; i < build.jobs.rows.count; i++) {
-            write_job(&json, vector_at(&build.jobs.rows, i));
-        }
-        end_events(&json);
-    }
-    swift_build_free(&build);
-    return ok;
-}
-
-/* OpenMP regions */
-
 static void name_rank(struct json *json, int32_t rank)
 {
     char *name = format_text("rank %" PRId32, rank);
 
-    begin_event(json, "process_name", "__metadata", "M", (uint64_t)rank, 0);
+    trace_event_begin(json, "process_name", "__metadata", "M", (uint64_t)rank, 0);
     json_begin_object(json_key(json, "args"));
     json_string(json_key(json, "name"), name);
     json_end_object(json);
@@ -120,8 +42,8 @@ static void write_region(void *context, int32_t rank, const void *row)
         name_rank(json, rank);
     }
 
-    begin_event(json, entry != NULL ? entry->row->name : "region", "openmp", "X", (uint64_t)rank,
-                0);
+    trace_event_begin(json, entry != NULL ? entry->row->name : "region", "openmp", "X",
+                      (uint64_t)rank, 0);
     json_real(json_key(json, "ts"), (double)region->start_ns / 1000);
     json_real(json_key(json, "dur"), ((double)region->end_ns - (double)region->start_ns) / 1000);
     json_begin_object(json_key(json, "args"));
@@ -139,7 +61,7 @@ static bool stream_regions(const struct selection *selection, const struct table
                            FILE *stream, struct error *error)
 {
     struct region_writer writer = {
-        .json = begin_events(stream),
+        .json = trace_events_begin(stream),
         .functions = MAP_OF(struct function_entry, uint64_t),
         .rank = NO_RANK,
     };
@@ -151,7 +73,7 @@ static bool stream_regions(const struct selection *selection, const struct table
 
     bool ok = selection_scan(selection, write_region, &writer, error);
     if (ok) {
-        end_events(&writer.json);
+        trace_events_end(&writer.json);
     }
     map_free(&writer.functions);
     return ok;
@@ -175,14 +97,6 @@ static bool write_regions(struct result *result, const struct view_options *opti
     table_free(&functions);
     return ok;
 }
-
-const struct view job_catapult_view = {
-    .name = "catapult",
-    .summary = "Swift jobs on a time line, for Perfetto and chrome://tracing",
-    .kinds = FOR_PROFILES,
-    .flags = "",
-    .write = write_jobs,
-};
 
 const struct view region_catapult_view = {
     .name = "catapult",

@@ -6,10 +6,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "views/writers/dot_text.h"
-#include "views/formats/htgs/dot.h"
-#include "views/writers/numbers.h"
 #include "views/export/tree_export.h"
+#include "views/formats/registry.h"
+#include "views/writers/dot_text.h"
+#include "views/writers/numbers.h"
 
 enum {
     LONGEST_CAPTION = 60, /* in bytes */
@@ -213,8 +213,13 @@ static bool write_view(struct result *result, const struct view_options *options
 {
     bool is_drawn = false;
 
-    return htgs_offer_dot(result, options, stream, &is_drawn, error) &&
-           (is_drawn || export_tree(result, options, ALL_METRICS, write_graph, stream, error));
+    for (const struct format_hooks *const *hooks = all_format_hooks; !is_drawn && *hooks != NULL;
+         hooks++) {
+        if ((*hooks)->draw != NULL && !(*hooks)->draw(result, options, stream, &is_drawn, error)) {
+            return false;
+        }
+    }
+    return is_drawn || export_tree(result, options, ALL_METRICS, write_graph, stream, error);
 }
 
 const struct view dot_view = {

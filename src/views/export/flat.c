@@ -1,6 +1,6 @@
 /* A call tree as CSV or JSON: a row for each node, and a column for each metric of each group. */
-#include "views/writers/csv.h"
 #include "views/export/tree_export.h"
+#include "views/writers/csv.h"
 
 /* The columns of /nodes come first. */
 static bool write_csv(const struct tree_export *export, FILE *stream, struct error *error)

@@ -5,8 +5,8 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "views/writers/numbers.h"
 #include "views/export/tree_export.h"
+#include "views/writers/numbers.h"
 
 struct stack_key {
     int32_t group;

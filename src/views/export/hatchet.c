@@ -47,7 +47,7 @@ struct literal {
 static const char *word_of(const struct tree_export *export, size_t statistic)
 {
     return export->subset.run_count > 1 ? statistics[statistic].of_runs
-                                       : statistics[statistic].of_threads;
+                                        : statistics[statistic].of_threads;
 }
 
 static void name_statistics(struct literal *literal)

@@ -1,7 +1,7 @@
 /* Any table as CSV or JSON, with every digit. */
+#include "views/selection.h"
 #include "views/writers/csv.h"
 #include "views/writers/json.h"
-#include "views/selection.h"
 
 #define TABLE_FLAGS "table rank run where sort reverse top"
 

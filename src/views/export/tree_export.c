@@ -7,7 +7,8 @@
 char *export_group_name(const struct tree_export *export, int32_t group)
 {
     const struct subset *subset = &export->subset;
-    const char *value = ((const struct run_group *)vector_at(&subset->groups, (size_t)group))->value;
+    const char *value =
+        ((const struct run_group *)vector_at(&subset->groups, (size_t)group))->value;
 
     if (subset->group_key == NULL) {
         return NULL;

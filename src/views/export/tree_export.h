@@ -7,9 +7,9 @@
 #define SHARDPROF_VIEWS_EXPORT_TREE_EXPORT_H
 
 #include "base/string_set.h"
-#include "views/writers/json.h"
 #include "views/profile/hot_tree.h"
 #include "views/profile/pivot.h"
+#include "views/writers/json.h"
 
 #define TREE_EXPORT_FLAGS "metric depth min-percent rank run where group-by"
 

@@ -26,8 +26,8 @@ static void take_row(void *context, const struct statistics_row *row)
     }
 }
 
-static bool load_values(struct hot_tree *tree, const struct subset *subset, const struct measure *measure,
-                   struct error *error)
+static bool load_values(struct hot_tree *tree, const struct subset *subset,
+                        const struct measure *measure, struct error *error)
 {
     const struct profile *profile = subset->profile;
     int32_t metric = measure_main_metric(measure);
@@ -127,6 +127,23 @@ static void link_children(struct hot_tree *tree, const int32_t *order)
     vector_free(&ranked);
 }
 
+static void choose_parents(struct hot_tree *tree, int32_t *order)
+{
+    size_t count = profile_node_count(tree->profile);
+    double *costs = allocate(count, sizeof *costs);
+    int32_t *parents = allocate(count, sizeof *parents);
+
+    for (size_t i = 0; i < count; i++) {
+        costs[i] = tree->nodes[i].subtotal;
+    }
+    span_graph(tree->profile, costs, tree->total, parents, order);
+    for (size_t i = 0; i < count; i++) {
+        tree->nodes[i].parent = parents[i];
+    }
+    free(parents);
+    free(costs);
+}
+
 static void arrange(struct hot_tree *tree)
 {
     size_t count = profile_node_count(tree->profile);
@@ -135,7 +152,7 @@ static void arrange(struct hot_tree *tree)
     sum_subtrees(tree);
     if (profile_is_graph(tree->profile)) {
         tree->total = total_of_graph(tree);
-        span_graph(tree, order);
+        choose_parents(tree, order);
     } else {
         for (size_t i = 0; i < count; i++) {
             order[i] = (int32_t)i;

@@ -12,8 +12,8 @@
 #ifndef SHARDPROF_VIEWS_PROFILE_HOT_TREE_H
 #define SHARDPROF_VIEWS_PROFILE_HOT_TREE_H
 
-#include "views/profile/subset.h"
 #include "views/profile/measure.h"
+#include "views/profile/subset.h"
 #include "views/profile/tally.h"
 
 struct hot_node {
@@ -47,8 +47,8 @@ struct hot_tree {
 };
 
 /* `metric` is a name for measure_find(), or NULL for the default among those with values. */
-MUST_CHECK bool hot_tree_load(struct hot_tree *tree, const struct subset *subset, const char *metric,
-                              struct error *error);
+MUST_CHECK bool hot_tree_load(struct hot_tree *tree, const struct subset *subset,
+                              const char *metric, struct error *error);
 
 /* The same, for a measure that is known. */
 MUST_CHECK bool hot_tree_load_measure(struct hot_tree *tree, const struct subset *subset,

@@ -34,7 +34,7 @@ struct pivot_cell {
 
 struct pivot {
     const struct subset *subset; /* borrowed */
-    struct map columns;        /* struct pivot_column, by metric and then group */
+    struct map columns;          /* struct pivot_column, by metric and then group */
     struct map cells;
 };
 

@@ -1,7 +1,7 @@
 /* A profile's result as its views see it. They use four modules, in this order:
  *
  *     profile.h    the runs, nodes and metrics of a result
- *     subset.h      which runs, or which rank, a user asks about
+ *     subset.h     which runs, or which rank, a user asks about
  *     measure.h    one quantity, such as time, as an inclusive and a self metric
  *     hot_tree.h   the nodes with their values in that subset and measure, the costliest first
  *

@@ -21,7 +21,7 @@ enum stage {
 };
 
 static void add_candidate(struct vector *candidates, enum stage stage, double cost, int32_t node,
-                  int32_t parent)
+                          int32_t parent)
 {
     /* The bits of a float that is not negative rise with it. */
     float size = fabsf((float)cost);
@@ -29,28 +29,29 @@ static void add_candidate(struct vector *candidates, enum stage stage, double co
 
     memcpy(&bits, &size, sizeof bits);
     heap_push(candidates, &(struct candidate){{(uint64_t)stage << 32 | (UINT32_MAX - bits),
-                                       (uint64_t)node << 32 | (uint32_t)parent},
-                                      node,
-                                      parent});
+                                               (uint64_t)node << 32 | (uint32_t)parent},
+                                              node,
+                                              parent});
 }
 
 /* gprof2dot begins an edge's label with its share. Other calls cost at most what both ends do. */
-static double cost_of_call(const struct hot_tree *tree, const struct edge_row *edge)
+static double cost_of_call(const struct edge_row *edge, const double *costs, double total)
 {
     char *end = NULL;
     double percent = strtod(edge->label, &end);
 
     if (end != edge->label && *end == '%') {
-        return tree->total * percent / 100;
+        return total * percent / 100;
     }
-    return fmin(tree->nodes[edge->caller].subtotal, tree->nodes[edge->callee].subtotal);
+    return fmin(costs[edge->caller], costs[edge->callee]);
 }
 
-void span_graph(struct hot_tree *tree, int32_t *order)
+void span_graph(const struct profile *profile, const double *costs, double total, int32_t *parents,
+                int32_t *order)
 {
-    const struct edge_row *edges = tree->profile->edges.rows.items;
-    size_t node_count = profile_node_count(tree->profile);
-    size_t edge_count = tree->profile->edges.rows.count;
+    const struct edge_row *edges = profile->edges.rows.items;
+    size_t node_count = profile_node_count(profile);
+    size_t edge_count = profile->edges.rows.count;
     size_t *first_calls = allocate(node_count, sizeof *first_calls);
     size_t *next_calls = allocate(edge_count, sizeof *next_calls);
     bool *is_called = allocate(node_count, sizeof *is_called);
@@ -66,8 +67,8 @@ void span_graph(struct hot_tree *tree, int32_t *order)
         is_called[edges[i].callee] |= edges[i].caller != edges[i].callee;
     }
     for (size_t i = 0; i < node_count; i++) {
-        add_candidate(&candidates, is_called[i] ? STAGE_CYCLE : STAGE_UNCALLED, tree->nodes[i].subtotal,
-              (int32_t)i, NO_NODE);
+        add_candidate(&candidates, is_called[i] ? STAGE_CYCLE : STAGE_UNCALLED, costs[i],
+                      (int32_t)i, NO_NODE);
     }
 
     while (candidates.count > 0) {
@@ -78,10 +79,11 @@ void span_graph(struct hot_tree *tree, int32_t *order)
             continue;
         }
         is_placed[best.node] = true;
-        tree->nodes[best.node].parent = best.parent;
+        parents[best.node] = best.parent;
         *order++ = best.node;
         for (size_t i = first_calls[best.node]; i != NO_EDGE; i = next_calls[i]) {
-            add_candidate(&candidates, STAGE_CALLED, cost_of_call(tree, &edges[i]), edges[i].callee, best.node);
+            add_candidate(&candidates, STAGE_CALLED, cost_of_call(&edges[i], costs, total),
+                          edges[i].callee, best.node);
         }
     }
 

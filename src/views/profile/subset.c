@@ -120,8 +120,8 @@ static void drop_run(struct subset *subset, size_t run)
     subset->group_of_run[run] = NO_GROUP;
 }
 
-static bool apply_condition(struct subset *subset, const struct vector *where, const char *condition,
-                            struct error *error)
+static bool apply_condition(struct subset *subset, const struct vector *where,
+                            const char *condition, struct error *error)
 {
     const struct profile *profile = subset->profile;
     size_t length = strcspn(condition, "=");
@@ -280,22 +280,22 @@ static bool group_runs(struct subset *subset, struct error *error)
 struct subset_options subset_options_of(const struct view_options *options)
 {
     return (struct subset_options){options->run, options->rank, &options->where, options->group_by,
-                                  options->per_rank};
+                                   options->per_rank};
 }
 
 bool subset_make(struct subset *subset, const struct profile *profile,
-                const struct subset_options *options, struct error *error)
+                 const struct subset_options *options, struct error *error)
 {
     const struct vector *where = options->where;
     size_t run_count = profile->runs.rows.count;
 
     *subset = (struct subset){.profile = profile,
-                            .rank = NO_RANK,
-                            .is_per_rank = options->per_rank && options->rank == NOT_GIVEN,
-                            .run_count = (int32_t)run_count,
-                            .group_of_run = allocate(run_count, sizeof(int32_t)),
-                            .group_key = options->group_by,
-                            .groups = VECTOR_OF(struct run_group)};
+                              .rank = NO_RANK,
+                              .is_per_rank = options->per_rank && options->rank == NOT_GIVEN,
+                              .run_count = (int32_t)run_count,
+                              .group_of_run = allocate(run_count, sizeof(int32_t)),
+                              .group_key = options->group_by,
+                              .groups = VECTOR_OF(struct run_group)};
 
     bool ok = run_count > 0 || FAIL(error, "%s: holds no run", result_path(profile->result));
     ok = ok && (options->run == NOT_GIVEN || choose_run(subset, options->run, error));
@@ -315,4 +315,25 @@ void subset_free(struct subset *subset)
     free(subset->group_of_run);
     vector_free(&subset->groups);
     arena_free(&subset->texts);
+}
+
+static int32_t count_runs_of(const struct subset *subset, const char *format)
+{
+    int32_t count = 0;
+
+    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
+        count += subset_has_run(subset, run) &&
+                 strcmp(profile_run(subset->profile, run)->format, format) == 0;
+    }
+    return count;
+}
+
+bool subset_has_format(const struct subset *subset, const char *format)
+{
+    return count_runs_of(subset, format) > 0;
+}
+
+bool subset_is_all_of(const struct subset *subset, const char *format)
+{
+    return subset->run_count > 0 && count_runs_of(subset, format) == subset->run_count;
 }

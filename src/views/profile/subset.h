@@ -48,13 +48,17 @@ struct subset_options subset_options_of(const struct view_options *options);
 
 /* A choice that leaves no run is a usage error, which says what there is to choose from. */
 MUST_CHECK bool subset_make(struct subset *subset, const struct profile *profile,
-                           const struct subset_options *options, struct error *error);
+                            const struct subset_options *options, struct error *error);
 void subset_free(struct subset *subset);
 
 static inline bool subset_has_run(const struct subset *subset, int32_t run)
 {
     return table_has_row(&subset->profile->runs, run) && subset->group_of_run[run] != NO_GROUP;
 }
+
+/* Whether any chosen run has this format, and whether all of them have. */
+bool subset_has_format(const struct subset *subset, const char *format);
+bool subset_is_all_of(const struct subset *subset, const char *format);
 
 /* The row's run is chosen, and its node and metric exist. It is valid during the call. */
 typedef void statistics_visitor(void *context, const struct statistics_row *row);
@@ -64,12 +68,12 @@ typedef void statistics_visitor(void *context, const struct statistics_row *row)
  * changes only `combined`.
  */
 MUST_CHECK bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
-                           struct error *error);
+                            struct error *error);
 
 /* The same, but where a run lacks the measure's "time (self)" because its plain "time" adds up
  * already, those rows are given once more under that metric.
  */
 MUST_CHECK bool subset_scan_measure(const struct subset *subset, const struct measure *measure,
-                                   statistics_visitor *visit, void *context, struct error *error);
+                                    statistics_visitor *visit, void *context, struct error *error);
 
 #endif

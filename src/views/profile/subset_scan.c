@@ -177,7 +177,7 @@ static bool scan_rank(struct scan *scan, struct error *error)
 }
 
 bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
-                struct error *error)
+                 struct error *error)
 {
     struct scan scan = {.subset = subset, .visit = visit, .context = context};
 
@@ -226,13 +226,13 @@ static void fill_in(void *context, const struct statistics_row *row)
 }
 
 bool subset_scan_measure(const struct subset *subset, const struct measure *measure,
-                        statistics_visitor *visit, void *context, struct error *error)
+                         statistics_visitor *visit, void *context, struct error *error)
 {
     struct fallback_scan scan = {.self = measure->self,
-                              .fallback = measure_fallback(subset->profile, measure),
-                              .visit = visit,
-                              .context = context,
-                              .held = VECTOR_OF(struct statistics_row)};
+                                 .fallback = measure_fallback(subset->profile, measure),
+                                 .visit = visit,
+                                 .context = context,
+                                 .held = VECTOR_OF(struct statistics_row)};
     bool ok = subset_scan(subset, fill_in, &scan, error);
 
     finish_fallback(&scan);

@@ -4,44 +4,48 @@
 
 #include "base/string_set.h"
 #include "base/text.h"
-#include "views/formats/htgs/graph.h"
-#include "views/writers/numbers.h"
+#include "views/formats/registry.h"
 #include "views/profile/findings.h"
 #include "views/profile/sections/sections.h"
+#include "views/writers/numbers.h"
 
 enum {
     DEFAULT_TOP = 10,
     MOST_LISTED = 8, /* other metrics */
 };
 
-/* A section is printed, after the common ones, if a run in the subset has its format. */
-static const struct format_section {
-    const char *format; /* as in /runs */
-    profile_section *print;
-} format_sections[] = {
-    {"swift", print_swift_jobs},
-    {"htgs", print_htgs_tasks},
-    {"perun", print_perun_sections},
-    {NULL, NULL},
-};
-
-static bool has_format(const struct subset *subset, const char *format)
+static bool check_format_flags(const struct profile *profile, const struct view_options *options,
+                               struct error *error)
 {
-    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
-        if (subset_has_run(subset, run) &&
-            strcmp(profile_run(subset->profile, run)->format, format) == 0) {
-            return true;
+    for (const struct format_hooks *const *hooks = all_format_hooks; *hooks != NULL; hooks++) {
+        if ((*hooks)->refuse_flags != NULL && !profile_has_format(profile, (*hooks)->format) &&
+            !(*hooks)->refuse_flags(profile, options, error)) {
+            return false;
         }
     }
-    return false;
+    return true;
 }
 
 static bool print_format_sections(const struct profile_page *page, struct error *error)
 {
-    for (const struct format_section *section = format_sections; section->format != NULL;
-         section++) {
-        if (has_format(page->tree->subset, section->format) && !section->print(page, error)) {
+    for (const struct format_hooks *const *hooks = all_format_hooks; *hooks != NULL; hooks++) {
+        if ((*hooks)->print_sections != NULL &&
+            subset_has_format(page->tree->subset, (*hooks)->format) &&
+            !(*hooks)->print_sections(page, error)) {
             return false;
+        }
+    }
+    return true;
+}
+
+static bool shows_tree(const struct profile_page *page)
+{
+    const struct view_options *options = page->options;
+
+    for (const struct format_hooks *const *hooks = all_format_hooks; *hooks != NULL; hooks++) {
+        if ((*hooks)->hides_call_tree && subset_is_all_of(page->tree->subset, (*hooks)->format)) {
+            return options->metric != NULL || options->depth != NOT_GIVEN ||
+                   options->min_percent != NOT_GIVEN;
         }
     }
     return true;
@@ -151,15 +155,6 @@ static void print_other_metrics(const struct profile_page *page)
     vector_free(&measures);
 }
 
-/* HTGS's tasks run at once, so a tree that adds up their times is shown only on request. */
-static bool shows_tree(const struct profile_page *page)
-{
-    const struct view_options *options = page->options;
-
-    return !htgs_fills_subset(page->tree->subset) || options->metric != NULL ||
-           options->depth != NOT_GIVEN || options->min_percent != NOT_GIVEN;
-}
-
 static void print_findings(const struct profile_page *page)
 {
     struct vector sentences = VECTOR_OF(const char *);
@@ -213,15 +208,6 @@ static bool print_page(const struct profile_page *page, struct error *error)
     return ok;
 }
 
-static bool check_perun_flags(const struct profile *profile, const struct view_options *options,
-                              struct error *error)
-{
-    return (options->models == 0 && options->aggregate == 0) ||
-           profile_has_format(profile, "perun") ||
-           FAIL_USAGE(error, "%s: has no Perun profile, which --%s is for",
-                      result_path(profile->result), options->models != 0 ? "models" : "aggregate");
-}
-
 static bool print_summary(struct result *result, const struct view_options *options, FILE *stream,
                           struct error *error)
 {
@@ -236,7 +222,7 @@ static bool print_summary(struct result *result, const struct view_options *opti
         .top = options->top != NOT_GIVEN ? (size_t)options->top : DEFAULT_TOP,
     };
     bool ok = profile_load(&profile, result, error) &&
-              check_perun_flags(&profile, options, error) &&
+              check_format_flags(&profile, options, error) &&
               subset_make(&subset, &profile, &chosen, error) &&
               hot_tree_load(&tree, &subset, options->metric, error) && print_page(&page, error);
 

@@ -3,8 +3,8 @@
 #define SHARDPROF_VIEWS_REPORT_CHAPTER_H
 
 #include "store/result.h"
-#include "views/writers/json.h"
 #include "views/trace/pop.h"
+#include "views/writers/json.h"
 
 struct chapter {
     struct json *json; /* within the result's object */

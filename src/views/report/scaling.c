@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "views/writers/numbers.h"
 #include "views/report/parts.h"
 #include "views/scaling/scaling_output.h"
+#include "views/writers/numbers.h"
 
 /* A factor that falls by less is not worth a sentence. */
 #define LEAST_FALL 0.01

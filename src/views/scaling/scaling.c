@@ -145,7 +145,8 @@ static void add_factor(struct scaling *scaling, const struct pop_factor *factor,
         scaling, (struct scaling_row){factor->metric, factor->label, depth, "fraction", NULL});
 
     for (size_t i = 0; i < scaling->traces.count; i++) {
-        values[i] = trace_efficiency(vector_at(&scaling->traces, i), scaling->model, factor->metric);
+        values[i] =
+            trace_efficiency(vector_at(&scaling->traces, i), scaling->model, factor->metric);
     }
 }
 

@@ -33,7 +33,7 @@ struct scaling {
     enum scaling_kind kind; /* strong or weak */
     const char *reason;     /* why that kind, as a phrase */
     size_t reference;       /* the index of a trace */
-    struct vector traces;     /* struct trace_summary, by threads, then ranks, then as given */
+    struct vector traces;   /* struct trace_summary, by threads, then ranks, then as given */
     struct vector rows;     /* struct scaling_row, each before its parts */
     struct vector warnings; /* const char *: why the traces may not be comparable */
     struct arena arena;

@@ -2,8 +2,8 @@
 #ifndef SHARDPROF_VIEWS_SCALING_SCALING_OUTPUT_H
 #define SHARDPROF_VIEWS_SCALING_SCALING_OUTPUT_H
 
-#include "views/writers/json.h"
 #include "views/scaling/scaling.h"
+#include "views/writers/json.h"
 
 enum scaling_format {
     SCALING_AS_TEXT,

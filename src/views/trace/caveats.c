@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "views/writers/numbers.h"
 #include "views/trace/findings.h"
+#include "views/writers/numbers.h"
 
 /* Below this share of the runtime, disabled tracing moves no printed efficiency. */
 #define LEAST_DISABLED_SHARE 0.001
@@ -51,9 +51,9 @@ void trace_differences(const struct trace_summary *traces, size_t count, size_t 
 
     for (size_t i = 0; i < count; i++) {
         if (strcmp(traces[i].window, standard->window) != 0) {
-            add(sentences,
-                arena_format(texts, "%s (%s) and %s (%s) were windowed differently", traces[i].path,
-                             describe_window(&traces[i]), standard->path, describe_window(standard)));
+            add(sentences, arena_format(texts, "%s (%s) and %s (%s) were windowed differently",
+                                        traces[i].path, describe_window(&traces[i]), standard->path,
+                                        describe_window(standard)));
         }
 
         cautions.count = 0;

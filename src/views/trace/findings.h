@@ -19,7 +19,8 @@ void trace_findings(const struct trace_summary *summary, enum pop_model model,
 void trace_cautions(const struct trace_summary *summary, struct vector *sentences,
                     struct arena *texts);
 
-/* Why these traces may not be comparable with the one at `reference`: their windows and cautions. */
+/* Why these traces may not be comparable with the one at `reference`: their windows and cautions.
+ */
 void trace_differences(const struct trace_summary *traces, size_t count, size_t reference,
                        struct vector *sentences, struct arena *texts);
 

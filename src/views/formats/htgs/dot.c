@@ -69,9 +69,10 @@ bool htgs_offer_dot(struct result *result, const struct view_options *options, F
     struct subset_options chosen = subset_options_of(options);
     struct profile profile = {0};
     struct subset subset = {0};
-    bool ok = profile_load(&profile, result, error) && subset_make(&subset, &profile, &chosen, error);
+    bool ok =
+        profile_load(&profile, result, error) && subset_make(&subset, &profile, &chosen, error);
 
-    *is_drawn = ok && htgs_fills_subset(&subset) && !asks_for_tree(options);
+    *is_drawn = ok && subset_is_all_of(&subset, HTGS_FORMAT) && !asks_for_tree(options);
     if (*is_drawn) {
         ok = draw_run(&subset, options, stream, error);
     } else if (ok && (options->color_by != NOT_GIVEN || options->all_threads)) {

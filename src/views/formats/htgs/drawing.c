@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "views/writers/dot_text.h"
 #include "views/formats/htgs/colours.h"
 #include "views/formats/htgs/routes.h"
+#include "views/writers/dot_text.h"
 
 static const struct {
     const char *kind;

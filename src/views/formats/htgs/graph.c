@@ -104,14 +104,3 @@ bool task_graph_of_run(struct task_graph *graph, const struct htgs_result *table
     const struct table_spec *damaged = find_damage(graph);
     return damaged == NULL || profile_fail_damaged(tables->profile, damaged, error);
 }
-
-bool htgs_fills_subset(const struct subset *subset)
-{
-    for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
-        if (subset_has_run(subset, run) &&
-            strcmp(profile_run(subset->profile, run)->format, HTGS_FORMAT) != 0) {
-            return false;
-        }
-    }
-    return subset->run_count > 0;
-}

@@ -41,7 +41,4 @@ void htgs_result_free(struct htgs_result *tables);
 MUST_CHECK bool task_graph_of_run(struct task_graph *graph, const struct htgs_result *tables,
                                   int32_t run, struct error *error);
 
-/* Whether every run in the subset is a task graph. */
-bool htgs_fills_subset(const struct subset *subset);
-
 #endif

@@ -2,7 +2,7 @@
 #include "base/integers.h"
 #include "views/formats/htgs/bottleneck.h"
 #include "views/formats/htgs/colours.h"
-#include "views/report/parts.h"
+#include "views/formats/htgs/htgs.h"
 
 enum {
     MOST_GRAPHS = 100,
@@ -95,7 +95,7 @@ static bool write_graphs(const struct chapter *chapter, const struct htgs_result
     return true;
 }
 
-bool report_tasks(const struct chapter *chapter, const struct profile *profile, struct error *error)
+bool htgs_report(const struct chapter *chapter, const struct profile *profile, struct error *error)
 {
     struct vector runs = VECTOR_OF(int32_t);
     struct htgs_result tables;
@@ -106,8 +106,8 @@ bool report_tasks(const struct chapter *chapter, const struct profile *profile, 
         }
     }
 
-    bool ok = htgs_result_load(&tables, profile, error) &&
-              (runs.count == 0 || write_graphs(chapter, &tables, &runs, error));
+    bool ok =
+        htgs_result_load(&tables, profile, error) && write_graphs(chapter, &tables, &runs, error);
     htgs_result_free(&tables);
     vector_free(&runs);
     return ok;

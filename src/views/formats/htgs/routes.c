@@ -20,7 +20,8 @@ static bool is_connector(const struct task_graph *graph, size_t vertex)
 }
 
 /* `next_outputs` chains the edges that leave one vertex, in the manner of `first_output`. */
-static void survey(const struct task_graph *graph, struct vertex_edges *vertices, size_t *next_outputs)
+static void index_edges(const struct task_graph *graph, struct vertex_edges *vertices,
+                        size_t *next_outputs)
 {
     for (size_t i = graph->edge_count; i-- > 0;) {
         const struct task_edge_row *edge = &graph->edges[i];
@@ -42,7 +43,7 @@ void htgs_route_edges(const struct task_graph *graph, struct vector *edges, bool
     struct vertex_edges *vertices = allocate(vertex_count, sizeof *vertices);
     size_t *next_outputs = allocate(graph->edge_count, sizeof *next_outputs);
 
-    survey(graph, vertices, next_outputs);
+    index_edges(graph, vertices, next_outputs);
     for (size_t i = 0; i < vertex_count; i++) {
         size_t pairs = vertices[i].inputs * vertices[i].outputs;
         is_passed[i] = is_connector(graph, i) && pairs > 0 && pairs <= MOST_PAIRS &&

@@ -1,7 +1,7 @@
 /* What `show` says of HTGS task graphs: each run's tasks, and its bottleneck. */
-#include "views/profile/sections/sections.h"
 #include "base/integers.h"
 #include "views/formats/htgs/bottleneck.h"
+#include "views/formats/htgs/htgs.h"
 #include "views/writers/numbers.h"
 
 enum {
@@ -90,7 +90,7 @@ static bool print_run(const struct profile_page *page, const struct htgs_result 
     return true;
 }
 
-bool print_htgs_tasks(const struct profile_page *page, struct error *error)
+bool htgs_print_sections(const struct profile_page *page, struct error *error)
 {
     const struct subset *subset = page->tree->subset;
     struct htgs_result tables;

@@ -1,7 +1,8 @@
+/* The stats of Perun profiles that are numbers. */
 #include <math.h>
 
 #include "tables/perun_tables.h"
-#include "views/compare/sources.h"
+#include "views/formats/perun/perun.h"
 
 #define REPEAT_KEY "collector_info:params:repeat"
 
@@ -78,7 +79,7 @@ static bool find_repeat(const struct subset *subset, struct arena *texts, const 
     return ok;
 }
 
-bool compare_perun_stats(struct comparison *comparison, const struct subset *subsets,
+bool perun_compare_stats(struct comparison *comparison, const struct subset *subsets,
                          struct error *error)
 {
     const char *repeats[SIDE_COUNT] = {0};

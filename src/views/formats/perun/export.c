@@ -5,9 +5,9 @@
 #include "base/string_set.h"
 #include "base/text.h"
 #include "tables/perun_tables.h"
+#include "views/profile/subset.h"
 #include "views/writers/json.h"
 #include "views/writers/numbers.h"
-#include "views/profile/subset.h"
 
 struct resource_key {
     int32_t run;
@@ -296,7 +296,8 @@ static bool write_perun(struct result *result, const struct view_options *option
     struct profile profile = {0};
     struct subset subset = {0};
     bool ok = profile_load(&profile, result, error) &&
-              subset_make(&subset, &profile, &chosen, error) && write_subset(&subset, stream, error);
+              subset_make(&subset, &profile, &chosen, error) &&
+              write_subset(&subset, stream, error);
 
     subset_free(&subset);
     profile_free(&profile);

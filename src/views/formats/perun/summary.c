@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "tables/perun_tables.h"
+#include "views/formats/perun/perun.h"
 #include "views/writers/numbers.h"
-#include "views/profile/sections/sections.h"
 
 enum model_choice {
     BEST_MODELS = 1 << 0,
@@ -272,7 +272,15 @@ static void print_stats(const struct profile_page *page, const struct table *sta
     section_finish(&page->screen, &grid, "Stats", count);
 }
 
-bool print_perun_sections(const struct profile_page *page, struct error *error)
+bool perun_refuse_flags(const struct profile *profile, const struct view_options *options,
+                        struct error *error)
+{
+    return (options->models == 0 && options->aggregate == 0) ||
+           FAIL_USAGE(error, "%s: has no Perun profile, which --%s is for",
+                      result_path(profile->result), options->models != 0 ? "models" : "aggregate");
+}
+
+bool perun_print_sections(const struct profile_page *page, struct error *error)
 {
     const struct result *result = page->tree->profile->result;
     struct table types = table_make(&resource_types_table);

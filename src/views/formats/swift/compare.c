@@ -1,8 +1,13 @@
+/* Two Swift builds, or a CSV baseline and a build, by /merged. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
-#include "views/compare/sources.h"
+#include "profile/formats/swift/baseline.h"
+#include "views/compare/profiles.h"
+#include "views/compare/trees.h"
+#include "views/formats/swift/build.h"
+#include "views/formats/swift/swift.h"
 #include "views/writers/numbers.h"
 
 /* Those of process-stats-dir.py. */
@@ -129,14 +134,14 @@ static bool check_names_meet(const struct comparison *comparison, struct error *
                 comparison->options->paths[SIDE_OLD], comparison->options->paths[SIDE_NEW]);
 }
 
-bool compare_builds(struct comparison *comparison, struct result *const *results,
-                    const struct swift_build *builds, struct error *error)
+static bool compare_builds(struct comparison *comparison, const struct profile *profiles,
+                           const struct swift_build *builds, struct error *error)
 {
     comparison->thresholds = SWIFT_THRESHOLDS;
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         warn_of_failures(comparison, side, &builds[side]);
         add_drivers(&comparison->changes, side, &builds[side]);
-        if (!add_merged(&comparison->changes, side, results[side], NULL, error)) {
+        if (!add_merged(&comparison->changes, side, profiles[side].result, NULL, error)) {
             return false;
         }
     }
@@ -145,9 +150,92 @@ bool compare_builds(struct comparison *comparison, struct result *const *results
     return check_names_meet(comparison, error);
 }
 
-bool compare_to_baseline(struct comparison *comparison, const struct baseline *baseline,
-                         const struct result *result, const struct swift_build *build,
-                         struct error *error)
+/* Those of profile-*.dir. The other metrics repeat /merged. */
+static bool is_of_stacks(const struct metric_row *metric)
+{
+    return text_ends_with(metric->quantity, ".events") ||
+           text_ends_with(metric->quantity, ".entities");
+}
+
+static bool has_stacks(const struct profile *profile)
+{
+    for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
+        if (is_of_stacks(profile_metric(profile, metric))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool compare_stacks(struct comparison *comparison, const struct profile *profiles,
+                           struct error *error)
+{
+    struct subset subsets[SIDE_COUNT] = {0};
+
+    if (!has_stacks(&profiles[SIDE_OLD]) && !has_stacks(&profiles[SIDE_NEW])) {
+        return true;
+    }
+
+    bool ok = choose_subsets(comparison, profiles, subsets, error) &&
+              compare_trees(comparison, subsets, is_of_stacks, error);
+    subset_free(&subsets[SIDE_OLD]);
+    subset_free(&subsets[SIDE_NEW]);
+    return ok;
+}
+
+static void warn_of_other_formats(struct comparison *comparison, const struct profile *profile)
+{
+    for (int32_t run = 0; table_has_row(&profile->runs, run); run++) {
+        const struct run_row *row = profile_run(profile, run);
+
+        if (strcmp(row->format, SWIFT_FORMAT) != 0) {
+            comparison_warn(comparison, "%s: only its Swift jobs are compared, and not %s",
+                            result_path(profile->result), row->path);
+            return;
+        }
+    }
+}
+
+static bool check_sides(struct comparison *comparison, const struct profile *profiles,
+                        const struct swift_build *builds, struct error *error)
+{
+    const char *const *paths = comparison->options->paths;
+
+    /* A build's greatest job cannot stand beside a sum. */
+    if (!check_merged_alike(profiles, error)) {
+        return FAIL(error, "%s; reduce both with the same --merge-by", error->text);
+    }
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (builds[side].totals.jobs == 0) {
+            return FAIL(error, "%s holds Swift jobs and %s does not; they must be of one kind",
+                        paths[SIDE_NEW - side], paths[side]);
+        }
+        warn_of_other_formats(comparison, &profiles[side]);
+    }
+    return comparison_refuse_where(comparison, "Swift jobs, which are merged already", error);
+}
+
+bool swift_compare(struct comparison *comparison, const struct profile *profiles, bool *is_compared,
+                   struct error *error)
+{
+    struct swift_build builds[SIDE_COUNT] = {0};
+    bool ok = swift_build_load(&builds[SIDE_OLD], profiles[SIDE_OLD].result, error) &&
+              swift_build_load(&builds[SIDE_NEW], profiles[SIDE_NEW].result, error);
+
+    *is_compared = builds[SIDE_OLD].totals.jobs + builds[SIDE_NEW].totals.jobs > 0;
+    if (ok && *is_compared) {
+        ok = check_sides(comparison, profiles, builds, error) &&
+             compare_builds(comparison, profiles, builds, error) &&
+             compare_stacks(comparison, profiles, error);
+    }
+    swift_build_free(&builds[SIDE_OLD]);
+    swift_build_free(&builds[SIDE_NEW]);
+    return ok;
+}
+
+static bool compare_to_baseline(struct comparison *comparison, const struct baseline *baseline,
+                                const struct result *result, const struct swift_build *build,
+                                struct error *error)
 {
     bool has_failed = false;
 
@@ -162,4 +250,33 @@ bool compare_to_baseline(struct comparison *comparison, const struct baseline *b
         add_failures(&comparison->changes, 0, count_failures(build));
     }
     return add_merged(&comparison->changes, SIDE_NEW, result, baseline, error);
+}
+
+bool swift_compare_to_baseline(struct comparison *comparison, const struct result *result,
+                               struct error *error)
+{
+    const struct comparison_options *options = comparison->options;
+    struct baseline baseline = {0};
+    struct swift_build build = {0};
+    struct error cause;
+    bool is_read = baseline_load(&baseline, options->paths[SIDE_OLD], &cause);
+    bool ok = swift_build_load(&build, result, error);
+
+    if (ok && build.totals.jobs > 0) {
+        ok = (is_read || FAIL(error,
+                              "%s (OLD is not a shardprof result, so it was read as a CSV "
+                              "baseline)",
+                              cause.text)) &&
+             comparison_refuse_where(comparison, "a baseline", error) &&
+             warn_of_omissions(comparison, result, error) &&
+             compare_to_baseline(comparison, &baseline, result, &build, error);
+    } else if (ok && is_read && baseline.entries.count > 0) {
+        ok = FAIL(error, "%s is a baseline of Swift jobs, and %s holds none",
+                  options->paths[SIDE_OLD], options->paths[SIDE_NEW]);
+    } else {
+        ok = false;
+    }
+    swift_build_free(&build);
+    baseline_free(&baseline);
+    return ok;
 }

@@ -1,7 +1,7 @@
 /* The longest jobs of the Swift compiler. */
 #include "base/integers.h"
 #include "tables/swift_tables.h"
-#include "views/report/parts.h"
+#include "views/formats/swift/swift.h"
 
 enum {
     MOST_JOBS = 4000
@@ -19,10 +19,10 @@ static int compare_jobs(const void *left_job, const void *right_job)
                                    : THREE_WAY(left->rank, right->rank);
 }
 
-bool report_jobs(const struct chapter *chapter, struct error *error)
+bool swift_report(const struct chapter *chapter, const struct profile *profile, struct error *error)
 {
     struct table jobs = table_make(&swift_jobs_table);
-    bool ok = result_read(chapter->result, NO_RANK, &jobs, error);
+    bool ok = result_read(profile->result, NO_RANK, &jobs, error);
 
     if (ok && jobs.rows.count > 0) {
         vector_sort(&jobs.rows, compare_jobs);

@@ -1,10 +1,10 @@
 /* What `show` says of Swift jobs: the modules, the slowest jobs, incrementality and failures. */
-#include "views/profile/sections/sections.h"
 #include "base/integers.h"
 #include "base/string_set.h"
 #include "base/text.h"
-#include "views/writers/numbers.h"
 #include "views/formats/swift/build.h"
+#include "views/formats/swift/swift.h"
+#include "views/writers/numbers.h"
 
 enum {
     MOST_FAILURES_NAMED = 5
@@ -194,7 +194,7 @@ static void print_failures(const struct profile_page *page, const struct swift_b
     vector_free(&text);
 }
 
-bool print_swift_jobs(const struct profile_page *page, struct error *error)
+bool swift_print_sections(const struct profile_page *page, struct error *error)
 {
     const struct subset *subset = page->tree->subset;
     struct swift_build build;

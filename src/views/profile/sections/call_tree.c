@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "views/writers/numbers.h"
 #include "views/profile/sections/drawing.h"
+#include "views/writers/numbers.h"
 
 /* A self value of this share of the total stands out. */
 #define HOT_SHARE 0.05

@@ -3,9 +3,9 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
-#include "views/writers/numbers.h"
-#include "views/profile/sections/drawing.h"
 #include "views/profile/pivot.h"
+#include "views/profile/sections/drawing.h"
+#include "views/writers/numbers.h"
 
 enum {
     MOST_GROUPS = 12

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "views/writers/numbers.h"
 #include "views/profile/sections/sections.h"
+#include "views/writers/numbers.h"
 
 #define WEAK_IMBALANCE 1.1
 #define BAD_IMBALANCE 1.5

@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "base/string_set.h"
+#include "views/formats/registry.h"
 #include "views/profile/findings.h"
 #include "views/report/parts.h"
 #include "views/report/profile/spreads.h"
@@ -110,7 +111,8 @@ static void write_findings(struct json *json, const struct hot_tree *tree)
 }
 
 /* PackedFunctions of page/types.js, in about so many bytes. Returns the bytes that they cost. */
-static size_t write_functions(struct trees_writer *writer, const struct hot_tree *tree, size_t budget)
+static size_t write_functions(struct trees_writer *writer, const struct hot_tree *tree,
+                              size_t budget)
 {
     struct json *json = writer->chapter->json;
     struct vector functions = VECTOR_OF(struct hot_function);
@@ -193,7 +195,8 @@ static struct vector list_other_measures(const struct hot_tree *first)
     return measures;
 }
 
-static bool write_measures(struct trees_writer *writer, const struct hot_tree *first, struct error *error)
+static bool write_measures(struct trees_writer *writer, const struct hot_tree *first,
+                           struct error *error)
 {
     const struct chapter *chapter = writer->chapter;
     struct vector others = list_other_measures(first);
@@ -244,19 +247,32 @@ static void write_texts(struct json *json, const struct string_set *texts)
     json_end_array(json);
 }
 
+static bool write_format_sections(const struct chapter *chapter, const struct profile *profile,
+                                  struct error *error)
+{
+    for (const struct format_hooks *const *hooks = all_format_hooks; *hooks != NULL; hooks++) {
+        if ((*hooks)->report != NULL && profile_has_format(profile, (*hooks)->format) &&
+            !(*hooks)->report(chapter, profile, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool report_profile(const struct chapter *chapter, struct error *error)
 {
     struct profile profile = {0};
     struct subset subset = {0};
     struct hot_tree first = {0};
-    struct trees_writer writer = {chapter, &subset, .bytes_left = chapter_limit(chapter, TREE_BYTES)};
+    struct trees_writer writer = {chapter, &subset,
+                                  .bytes_left = chapter_limit(chapter, TREE_BYTES)};
     bool ok = profile_load(&profile, chapter->result, error) &&
               subset_make(&subset, &profile, &ALL_RUNS, error) &&
               hot_tree_load(&first, &subset, NULL, error) &&
               spreads_begin(&writer.spreads, chapter, &profile, error) &&
               write_measures(&writer, &first, error) &&
-              spreads_write(&writer.spreads, chapter->json, error) && report_jobs(chapter, error) &&
-              report_tasks(chapter, &profile, error);
+              spreads_write(&writer.spreads, chapter->json, error) &&
+              write_format_sections(chapter, &profile, error);
 
     if (ok) {
         write_shape(chapter, &profile);

@@ -1,6 +1,6 @@
 /* The useful time of each thread, or of bands of threads with their extremes. */
 #include "base/integers.h"
-#include "views/report/parts.h"
+#include "views/report/trace/sections.h"
 
 enum {
     MOST_BARS = 512
@@ -43,7 +43,8 @@ static void write_bar(struct json *json, const struct thread_row *threads, size_
     json_end_object(json);
 }
 
-void report_loads(const struct chapter *chapter, const struct trace_summary *trace)
+bool report_loads(const struct chapter *chapter, const struct trace_summary *trace,
+                  struct error *error)
 {
     const struct thread_row *threads = trace->threads.rows.items;
     size_t count = trace->threads.rows.count;
@@ -52,6 +53,7 @@ void report_loads(const struct chapter *chapter, const struct trace_summary *tra
     /* First threads differ from the others, so bars that cut ranks would show false waves. */
     bool keeps_ranks = width > 1 && 2 * width * trace->ranks.count > count;
 
+    (void)error;
     json_begin_array(json_key(chapter->json, "loads"));
     for (size_t first = 0, end = 0; first < count; first = end) {
         end = smaller(first + width, count);
@@ -62,4 +64,5 @@ void report_loads(const struct chapter *chapter, const struct trace_summary *tra
         write_bar(chapter->json, threads + first, end - first);
     }
     json_end_array(chapter->json);
+    return true;
 }

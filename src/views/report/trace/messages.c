@@ -1,7 +1,7 @@
 /* The message matrix, summed in bands of ranks. */
 #include <math.h>
 
-#include "views/report/parts.h"
+#include "views/report/trace/sections.h"
 
 enum {
     MOST_CELLS = 128 * 128

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "views/report/parts.h"
+#include "views/report/trace/sections.h"
 
 enum {
     SLICES = 400,

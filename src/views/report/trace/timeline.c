@@ -1,5 +1,5 @@
 /* The heat map: the ranks' timelines, summed in bands of ranks and of bins. */
-#include "views/report/parts.h"
+#include "views/report/trace/sections.h"
 
 enum {
     MOST_ROWS = 200,

@@ -1,6 +1,6 @@
 /* The settings of `export --to lnt`, named as in Swift's process-stats-dir.py. */
-#ifndef SHARDPROF_VIEWS_FORMATS_SWIFT_LNT_H
-#define SHARDPROF_VIEWS_FORMATS_SWIFT_LNT_H
+#ifndef SHARDPROF_VIEWS_FORMATS_SWIFT_LNT_OPTIONS_H
+#define SHARDPROF_VIEWS_FORMATS_SWIFT_LNT_OPTIONS_H
 
 #include "base/flags.h"
 

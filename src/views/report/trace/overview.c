@@ -1,0 +1,93 @@
+/* A trace's findings, POP tree and ranked lists, as `show` has them. */
+#include "views/report/trace/sections.h"
+#include "views/trace/findings.h"
+
+enum {
+    MOST_ROWS = 200
+};
+
+static void write_shape(struct json *json, const struct trace_summary *trace)
+{
+    const struct trace_totals *totals = &trace->totals;
+
+    json_unsigned(json_key(json, "ranks"), trace->ranks.count);
+    json_unsigned(json_key(json, "threads"), trace->threads.rows.count);
+    json_integer(json_key(json, "hosts"), trace->host_count);
+    json_integer(json_key(json, "duration_ns"), trace->duration_ns);
+    json_integer(json_key(json, "analysed_ns"), trace->analysed_ns);
+    json_string(json_key(json, "window"), trace->window);
+    json_real(json_key(json, "ipc"), totals->instructions / totals->cycles);
+    json_real(json_key(json, "gigahertz"), totals->cycles / totals->useful_ns);
+    if (trace->ideal_duration_ns >= 0 && trace_costliest_mpi_call(trace) != NULL) {
+        json_integer(json_key(json, "ideal_duration_ns"), trace->ideal_duration_ns);
+    }
+}
+
+static void write_findings(const struct chapter *chapter, const struct trace_summary *trace)
+{
+    struct vector sentences = VECTOR_OF(const char *);
+    struct arena texts = {0};
+
+    trace_cautions(trace, &sentences, &texts);
+    put_sentences(json_key(chapter->json, "cautions"), &sentences);
+    trace_findings(trace, chapter->model, &sentences, &texts);
+    put_sentences(json_key(chapter->json, "findings"), &sentences);
+    trace_gaps(trace, &sentences, &texts);
+    put_sentences(json_key(chapter->json, "gaps"), &sentences);
+    arena_free(&texts);
+}
+
+static void write_pop_tree(const struct chapter *chapter, const struct trace_summary *trace)
+{
+    struct json *json = chapter->json;
+    bool has_mpi = trace_costliest_mpi_call(trace) != NULL;
+
+    json_string(json_key(json, "model"), pop_model_name(chapter->model));
+    json_begin_array(json_key(json, "factors"));
+    for (const struct pop_factor *factor = pop_tree(chapter->model, trace_has_regions(trace));
+         factor->metric != NULL && trace->totals.useful_ns > 0; factor++) {
+        if (has_mpi || !pop_needs_replay(factor)) {
+            json_begin_object(json);
+            json_string(json_key(json, "label"), factor->label);
+            json_integer(json_key(json, "depth"), factor->depth);
+            json_string(json_key(json, "loss"), factor->loss);
+            json_real(json_key(json, "value"),
+                      trace_efficiency(trace, chapter->model, factor->metric));
+            json_end_object(json);
+        }
+    }
+    json_end_array(json);
+}
+
+static void write_calls(struct json *json, const struct table *calls, bool of_mpi, size_t most)
+{
+    struct table chosen = table_make(calls->spec);
+
+    for (size_t i = 0; i < calls->rows.count; i++) {
+        const struct call_row *call = vector_at(&calls->rows, i);
+        if (call_is_mpi(call) == of_mpi) {
+            vector_append(&chosen.rows, call, 1);
+        }
+    }
+    put_list(json, &chosen, most);
+    table_free(&chosen);
+}
+
+bool report_overview(const struct chapter *chapter, const struct trace_summary *trace,
+                     struct error *error)
+{
+    struct json *json = chapter->json;
+    size_t most = chapter_limit(chapter, MOST_ROWS);
+
+    (void)error;
+    write_shape(json, trace);
+    write_findings(chapter, trace);
+    write_pop_tree(chapter, trace);
+
+    put_list(json_key(json, "functions"), &trace->functions, most);
+    write_calls(json_key(json, "mpi_calls"), &trace->calls, true, most);
+    write_calls(json_key(json, "other_calls"), &trace->calls, false, most);
+    put_list(json_key(json, "late_ranks"), &trace->late_ranks, most);
+    put_list(json_key(json, "sites"), &trace->sites, most);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The data of a trace's sections on the page.
+ *
+ * To add one, define it in a file here, declare it below, and list it in trace.c. page/trace.js
+ * lists what draws each.
+ */
+#ifndef SHARDPROF_VIEWS_REPORT_TRACE_SECTIONS_H
+#define SHARDPROF_VIEWS_REPORT_TRACE_SECTIONS_H
+
+#include "views/report/chapter.h"
+#include "views/trace/summary.h"
+
+/* Adds members to the result's object, which page/types.js describes. */
+typedef bool trace_report_section(const struct chapter *chapter, const struct trace_summary *trace,
+                                  struct error *error);
+
+trace_report_section report_overview;
+trace_report_section report_loads;
+trace_report_section report_timeline;
+trace_report_section report_regions;
+trace_report_section report_messages;
+
+/* The analysed application's ranks, in at most so many bands. */
+static inline struct bands trace_rank_bands(const struct trace_summary *trace, size_t most)
+{
+    const struct thread_row *threads = trace->threads.rows.items;
+
+    return bands_make(trace->ranks.count > 0 ? threads[0].rank : 0, trace->ranks.count, most);
+}
+
+#endif

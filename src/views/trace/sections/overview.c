@@ -1,0 +1,75 @@
+/* The size of the trace, its window and its findings. */
+#include "base/text.h"
+#include "views/trace/findings.h"
+#include "views/trace/sections/sections.h"
+#include "views/writers/numbers.h"
+
+static void print_shape(const struct trace_page *page)
+{
+    const struct trace_summary *summary = page->summary;
+    const struct trace_totals *totals = &summary->totals;
+    struct vector line = VECTOR_OF(char);
+
+    text_printf(&line, "%s: ", summary->path);
+    append_count(&line, summary->ranks.count, "rank");
+    text_append(&line, ", ");
+    append_count(&line, summary->threads.rows.count, "thread");
+    text_append(&line, ", ");
+    append_count(&line, (size_t)summary->host_count, "node");
+    text_printf(&line, ", %s", human_duration((double)summary->duration_ns).text);
+    if (totals->instructions > 0 && totals->cycles > 0 && totals->useful_ns > 0) {
+        text_printf(&line, "; IPC %.2f at %.2f GHz", totals->instructions / totals->cycles,
+                    totals->cycles / totals->useful_ns);
+    }
+    screen_paragraph(&page->screen, TONE_STRONG, "", text_string(&line));
+    vector_free(&line);
+}
+
+static void print_window(const struct trace_page *page)
+{
+    const struct trace_summary *summary = page->summary;
+    const struct vector *spans = &summary->windows.rows;
+    struct vector line = VECTOR_OF(char);
+
+    if (summary->window[0] == '\0') {
+        return;
+    }
+
+    text_printf(&line, "Window (%s): all figures are for %s", summary->window,
+                human_duration((double)summary->analysed_ns).text);
+    if (spans->count > 1) {
+        text_printf(&line, " in %zu spans", spans->count);
+    }
+    if (spans->count > 0) {
+        const struct window_row *first = spans->items;
+        const struct window_row *last = vector_last(spans);
+        text_printf(&line, ", from %s to %s", human_duration((double)first->start_ns).text,
+                    human_duration((double)last->end_ns).text);
+    }
+    screen_paragraph(&page->screen, TONE_PLAIN, "", text_string(&line));
+    vector_free(&line);
+}
+
+static void print_findings(const struct trace_page *page)
+{
+    struct vector sentences = VECTOR_OF(const char *);
+    struct arena texts = {0};
+
+    trace_cautions(page->summary, &sentences, &texts);
+    size_t caution_count = sentences.count;
+    trace_findings(page->summary, page->model, &sentences, &texts);
+
+    section_print_findings(&page->screen, &sentences, caution_count);
+
+    arena_free(&texts);
+    vector_free(&sentences);
+}
+
+bool print_trace_overview(const struct trace_page *page, struct error *error)
+{
+    (void)error;
+    print_shape(page);
+    print_window(page);
+    print_findings(page);
+    return true;
+}

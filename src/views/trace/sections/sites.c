@@ -1,0 +1,36 @@
+/* The call sites before which computation is most uneven between ranks. */
+#include <inttypes.h>
+
+#include "base/integers.h"
+#include "views/trace/findings.h"
+#include "views/trace/sections/sections.h"
+
+bool print_trace_sites(const struct trace_page *page, struct error *error)
+{
+    static const struct heading headings[] = {
+        {"excess", GRID_NUMBER},  {"balance", GRID_NUMBER}, {"slowest", GRID_NUMBER},
+        {"on rank", GRID_NUMBER}, {"before", GRID_NAME},    {0},
+    };
+    const struct vector *rows = &page->summary->sites.rows;
+    struct grid grid = section_grid(headings);
+    struct arena texts = {0};
+
+    (void)error;
+    for (size_t i = 0; i < smaller(rows->count, page->top); i++) {
+        const struct site_row *site = vector_at(rows, i);
+        const char *code = describe_code(&texts, site->caller, site->location);
+        if (site_excess_ns(site) <= 0) {
+            break;
+        }
+
+        add_time_cell(&grid, site_excess_ns(site));
+        add_efficiency_cell(&grid, site->rank_balance);
+        add_time_cell(&grid, (double)site->max_rank_useful_ns);
+        grid_printf(&grid, "%" PRId32, site->max_rank);
+        grid_printf(&grid, "%s%s%s", site->call, code[0] != '\0' ? " in " : "", code);
+    }
+    section_finish(&page->screen, &grid, "Computation that is most uneven between ranks",
+                   rows->count);
+    arena_free(&texts);
+    return true;
+}
