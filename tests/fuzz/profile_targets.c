@@ -3,9 +3,9 @@
 #include "bundle.h"
 #include "input/source.h"
 #include "profile/formats/reader.h"
-#include "profile/formats/swift/baseline.h"
 #include "profile/tree/local_profile.h"
 #include "reduce/profile/options.h"
+#include "syntax/baseline.h"
 #include "tables/catalog.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "profile/formats/swift/options.h"
 
 #include "base/memory.h"
-#include "profile/formats/swift/baseline.h"
+#include "syntax/baseline.h"
 
 static void add_baseline_name(struct string_set *names, const char *name)
 {

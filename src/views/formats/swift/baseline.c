@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "profile/formats/swift/baseline.h"
+#include "syntax/baseline.h"
 #include "views/formats/swift/build.h"
 #include "views/view.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "profile/formats/swift/baseline.h"
+#include "syntax/baseline.h"
 #include "views/compare/profiles.h"
 #include "views/compare/trees.h"
 #include "views/formats/swift/build.h"

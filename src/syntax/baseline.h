@@ -4,8 +4,8 @@
  *
  * where EPOCH is the second at which the value last changed. Timers are in microseconds.
  */
-#ifndef SHARDPROF_PROFILE_FORMATS_SWIFT_BASELINE_H
-#define SHARDPROF_PROFILE_FORMATS_SWIFT_BASELINE_H
+#ifndef SHARDPROF_SYNTAX_BASELINE_H
+#define SHARDPROF_SYNTAX_BASELINE_H
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "profile/formats/swift/baseline.h"
+#include "syntax/baseline.h"
 
 #include <inttypes.h>
 #include <math.h>
