@@ -34,6 +34,7 @@ bool trace_plan(struct trace_job *work, struct error *error)
         return false;
     }
     work->trace.meanings = meanings_resolve();
+    meanings_follow_labels(&work->trace.meanings, &work->trace.labels);
     work->owners = owners_make(&work->trace.header, team_size(work->job->team));
     return true;
 }

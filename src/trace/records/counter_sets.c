@@ -36,7 +36,7 @@ const struct counter_set *counter_sets_enter(struct counter_sets *sets,
 
     if (is_new) {
         uint64_t number = map_index_of(&sets->by_types, set) * sets->worker_count + sets->worker;
-        if (number > UINT32_MAX) {
+        if (number >= SET_CHANGE) {
             out_of_memory(); /* pooling this many would end the same way */
         }
         set->number = (uint32_t)number;

@@ -1,6 +1,6 @@
 /* The numbers of states and event types that have a meaning here.
  *
- * They are Extrae's, since those are the ones that analysts know and that the tables give. A format
+ * They are those of the newest Extrae, since those are the ones that analysts know and that the tables give. A format
  * that has other numbers, or none, writes its records in these. What a type means in one trace is
  * for trace/records/meanings.h to say.
  */
@@ -19,8 +19,10 @@ enum thread_state {
 enum event_type {
     EVENT_TRACING = 40000012,
     EVENT_TRACING_MODE = 40000018,
+    EVENT_COUNTER_SET = 41999999,
     EVENT_INSTRUCTIONS = 42000050,
     EVENT_CYCLES = 42000059,
+    EVENT_JAVA = 48000001, /* the first of four */
 
     EVENT_MPI_POINT_TO_POINT = 50000001,
     EVENT_MPI_COLLECTIVE = 50000002,
@@ -29,6 +31,7 @@ enum event_type {
     EVENT_MPI_IO = 50000005,
     EVENT_MPI_ROOT = 50100003,
     EVENT_MPI_COMMUNICATOR = 50100004,
+    EVENT_MPI_TIME = 54000009, /* in burst mode */
     EVENT_CALLER = 70000001,
     EVENT_CALLER_LINE = 80000001,
 

@@ -1,6 +1,45 @@
 #include "trace/records/meanings.h"
 
+#include "base/text.h"
 #include "trace/records/events.h"
+
+enum {
+    FARTHEST_MOVE = 10, /* of a type, from its newest number */
+    JAVA_TYPE_COUNT = 4,
+};
+
+/* The labels are matched whole, since those of their neighbours begin alike. */
+static const struct {
+    enum event_kind kind;
+    const char *label;
+} renumbered[] = {
+    {KIND_MPI_TIME, "Elapsed time in MPI"},
+    {KIND_NEW_OUTLINED, "OpenMP Outlined function"},
+    {KIND_NEW_OUTLINED_LINE, "OpenMP Outlined function at line/file"},
+    {KIND_NEW_TASK, "OpenMP executed task"},
+};
+
+static bool is_same(const char *label, const char *wanted)
+{
+    return strcmp(label, wanted) == 0;
+}
+
+static bool holds(const char *label, const char *wanted)
+{
+    return strstr(label, wanted) != NULL;
+}
+
+/* The type near `newest` whose label matches, or else `newest`. */
+static uint32_t find_type(const struct labels *labels, uint32_t newest,
+                          bool (*matches)(const char *, const char *), const char *wanted)
+{
+    for (uint32_t type = newest - FARTHEST_MOVE; type <= newest + FARTHEST_MOVE; type++) {
+        if (matches(labels_type(labels, type), wanted)) {
+            return type;
+        }
+    }
+    return newest;
+}
 
 struct meanings meanings_resolve(void)
 {
@@ -16,6 +55,7 @@ struct meanings meanings_resolve(void)
                 [KIND_MPI_COMMUNICATOR] = EVENT_MPI_COMMUNICATOR,
                 [KIND_CALLER] = EVENT_CALLER,
                 [KIND_CALLER_LINE] = EVENT_CALLER_LINE,
+                [KIND_MPI_TIME] = EVENT_MPI_TIME,
                 [KIND_USER_FUNCTION] = EVENT_USER_FUNCTION,
                 [KIND_TASK] = EVENT_TASK,
                 [KIND_NEW_TASK] = EVENT_NEW_TASK,
@@ -27,10 +67,23 @@ struct meanings meanings_resolve(void)
                 [KIND_NEW_OUTLINED_LINE] = EVENT_NEW_OUTLINED_LINE,
                 [KIND_TRACING] = EVENT_TRACING,
                 [KIND_TRACING_MODE] = EVENT_TRACING_MODE,
+                [KIND_COUNTER_SET] = EVENT_COUNTER_SET,
             },
         .instructions = EVENT_INSTRUCTIONS,
         .cycles = EVENT_CYCLES,
     };
+}
+
+void meanings_follow_labels(struct meanings *meanings, const struct labels *labels)
+{
+    for (size_t i = 0; i < COUNT_OF(renumbered); i++) {
+        uint32_t *type = &meanings->types[renumbered[i].kind];
+        *type = find_type(labels, *type, is_same, renumbered[i].label);
+    }
+    meanings->cycles = find_type(labels, EVENT_CYCLES, holds, "Total cycles");
+    for (uint32_t type = EVENT_JAVA; type < EVENT_JAVA + JAVA_TYPE_COUNT; type++) {
+        meanings->has_java |= text_starts_with(labels_type(labels, type), "Java ");
+    }
 }
 
 /* PAPI presets and old native counters; native; uncore, whose first numbers are memory use
@@ -48,6 +101,9 @@ enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type)
         if (meanings->types[kind] == type) {
             return kind;
         }
+    }
+    if (meanings->has_java && type >= EVENT_JAVA && type < EVENT_JAVA + JAVA_TYPE_COUNT) {
+        return KIND_NONE;
     }
     return is_counter(type) ? KIND_COUNTER : KIND_NONE;
 }

@@ -1,12 +1,15 @@
 /* What the event types of one trace mean: an MPI call, a region, a counter.
  *
  * This is the one place that knows. Records and analyses speak of kinds, and come back here for the
- * type under which a kind has its labels.
+ * type under which a kind has its labels. Some types changed their numbers between releases of
+ * Extrae, and a trace does not name its release, so these are found by their labels.
  */
 #ifndef SHARDPROF_TRACE_RECORDS_MEANINGS_H
 #define SHARDPROF_TRACE_RECORDS_MEANINGS_H
 
 #include <stdint.h>
+
+#include "trace/records/labels.h"
 
 /* Each of these stands for one type, under a number that takes one byte. */
 enum event_kind {
@@ -20,6 +23,7 @@ enum event_kind {
     KIND_MPI_COMMUNICATOR,
     KIND_CALLER,
     KIND_CALLER_LINE,
+    KIND_MPI_TIME,
 
     KIND_USER_FUNCTION,
     KIND_TASK,
@@ -34,6 +38,7 @@ enum event_kind {
 
     KIND_TRACING,
     KIND_TRACING_MODE,
+    KIND_COUNTER_SET,
 
     /* These have no type of their own. */
     KIND_LATEST, /* stands for a thread's events in one round, at the time of the latest */
@@ -50,9 +55,15 @@ struct meanings {
     /* Two of the counters. */
     uint32_t instructions;
     uint32_t cycles;
+
+    bool has_java; /* whose events have the numbers of IBM's first counters */
 };
 
+/* Those of the newest Extrae. */
 struct meanings meanings_resolve(void);
+
+/* Corrects them to what a trace's labels say. */
+void meanings_follow_labels(struct meanings *meanings, const struct labels *labels);
 
 enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type);
 

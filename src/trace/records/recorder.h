@@ -127,6 +127,9 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
                 (struct event){time, pairs[1], type->kind};
         } else if (action == ACTION_MODE && pairs[1] <= MODE_BURSTS) {
             recorder->tracing_modes |= 1U << pairs[1];
+        } else if (action == ACTION_COUNTER_SET && pairs[1] != 0) {
+            *(struct counter_reading *)recorder_extend(recorder, location, LANE_READINGS) =
+                (struct counter_reading){time, SET_CHANGE, {(uint32_t)pairs[1]}};
         } else if (action == ACTION_REFUSE) {
             return false;
         }

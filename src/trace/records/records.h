@@ -53,6 +53,11 @@ enum {
     READING_SLOTS = 8
 };
 
+/* In place of a reading's set: here the thread turns to the tracer's set of counters whose number is
+ * in the first slot. It lies among the readings because those of the same moment fall on both sides.
+ */
+#define SET_CHANGE UINT32_MAX
+
 struct PACKED counter_reading {
     uint64_t time;
     uint32_t set; /* says which counter each slot holds: trace/records/counter_sets.h */

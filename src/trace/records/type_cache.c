@@ -23,6 +23,8 @@ struct cached_type type_look_up(const struct meanings *meanings, uint64_t type)
         return on_all_threads(type, ACTION_IGNORE, kind);
     case KIND_COUNTER:
         return on_all_threads(type, ACTION_COUNTER, kind);
+    case KIND_COUNTER_SET:
+        return on_all_threads(type, ACTION_COUNTER_SET, kind);
     case KIND_TRACING_MODE:
         return on_all_threads(type, ACTION_MODE, kind);
     case KIND_MPI_ROOT:

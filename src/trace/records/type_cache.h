@@ -13,6 +13,7 @@ enum action {
     ACTION_IGNORE,
     ACTION_KEEP,
     ACTION_COUNTER,
+    ACTION_COUNTER_SET,
     ACTION_REGION,
     ACTION_REGION_NAME, /* needed only when it opens */
     ACTION_MODE,
