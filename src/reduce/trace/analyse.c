@@ -125,12 +125,11 @@ bool trace_analyse(struct trace_job *work, struct error *error)
     visit_owned_ranks(work, &walker);
     finish_trace(work, &walker);
 
-    bool ok = spool_check(work->shard.spool, error) && spool_check(regions.spool, error) &&
+    bool ok = shard_check(&work->shard, error) && spool_check(regions.spool, error) &&
               spool_check(work->steps.spool, error);
     walker_free(&walker);
     job_destroy_spool(job, regions.spool);
     region_list_free(&regions);
-    job_destroy_spool(job, work->shard.spool);
-    work->shard.spool = NULL;
+    trace_job_drop_shard(work);
     return team_agree(job->team, ok, error);
 }

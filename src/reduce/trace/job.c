@@ -38,14 +38,22 @@ void trace_job_free(struct trace_job *work)
     vector_free(&work->shares.ranges);
     trace_free(&work->trace);
     owners_free(&work->owners);
-    job_destroy_spool(work->job, work->shard.spool);
-    shard_free(&work->shard);
+    trace_job_drop_shard(work);
     windows_free(&work->windows);
     job_destroy_spool(work->job, work->steps.spool);
     vector_free(&work->steps.streams);
     vector_free(&work->steps.dropped);
     waits_free(&work->steps.message_waits);
     vector_free(&work->thread_rows);
+}
+
+void trace_job_drop_shard(struct trace_job *work)
+{
+    shard_free(&work->shard);
+    job_destroy_spool(work->job, work->shard.spool);
+    job_destroy_spool(work->job, work->split_spool);
+    work->shard = shard_make(NULL);
+    work->split_spool = NULL;
 }
 
 uint64_t trace_job_own_size(const struct trace_job *work)

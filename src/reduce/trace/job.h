@@ -16,7 +16,8 @@ enum trace_memory_divisor {
     SHARD_DIVISOR = 2,
     STEPS_DIVISOR = 8,
     REGIONS_DIVISOR = 16,
-    ROUND_DIVISOR = 16,   /* the input of one round, whose records are held up to three times */
+    ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
+    SPLIT_DIVISOR = 16,
     CURSOR_DIVISOR = 128, /* for each lane */
     REPLAY_DIVISOR = 4,   /* twice, once the shard is gone */
 };
@@ -33,6 +34,7 @@ struct trace_job {
 
     struct owners owners;
     struct shard shard;
+    struct spool *split_spool; /* for the shard, if threads form groups */
     struct windows windows;
 
     /* From the analyses and the replay. */
@@ -44,6 +46,9 @@ struct trace_job {
 
 struct trace_job trace_job_make(struct job *job, const struct trace_format *format);
 void trace_job_free(struct trace_job *work);
+
+/* Frees the records, once the analyses are done with them. */
+void trace_job_drop_shard(struct trace_job *work);
 
 /* Of the ranges that this worker reads. */
 uint64_t trace_job_own_size(const struct trace_job *work);

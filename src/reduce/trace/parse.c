@@ -5,19 +5,24 @@
 #include "base/memory.h"
 #include "trace/sort/router.h"
 
-/* A round should be small enough to stay in the cache, yet give each thread a segment that is worth
- * its overhead, and a large file no more batches than fit in memory. Workers meet to exchange
- * batches only after many rounds: at every meeting all wait for the slowest.
+/* A round should be small enough to stay in the cache, yet give each group of threads a segment
+ * that is worth its overhead, and a large file no more batches than fit in memory. Workers meet to
+ * exchange batches only after many rounds: at every meeting all wait for the slowest.
  */
 enum {
     LEAST_ROUND_SIZE = 1 << 20,
     LARGEST_ROUND_SIZE = 1 << 29,
     ROUND_SIZE_PER_WORKER = 1 << 18,
-    ROUND_SIZE_PER_THREAD = 1 << 14,
+    ROUND_SIZE_PER_GROUP = 1 << 14,
     MOST_ROUNDS = 1 << 12,
     EXCHANGE_SIZE = 1 << 25, /* of the input between two meetings */
     KEPT_LANES_FACTOR = 2,
+
+    MOST_SINGLE_THREADS = 1 << 9, /* with more, parting groups costs less than the cache misses */
+    GROUP_COUNT = 1 << 7,
 };
+
+#define LAST_SEQUENCE (UINT64_MAX - 1)
 
 struct parsing {
     struct trace_job *work;
@@ -28,22 +33,55 @@ struct parsing {
     uint64_t own_size;
 };
 
-static size_t choose_round_size(const struct trace_job *work)
+static uint64_t largest_round(const struct trace_job *work)
+{
+    return smaller(work->job->options->memory / ROUND_DIVISOR, LARGEST_ROUND_SIZE);
+}
+
+/* How many threads share their lanes: trace/records/lanes.h. */
+static uint32_t choose_group_size(const struct trace_job *work)
+{
+    uint64_t threads = work->trace.header.thread_count;
+    uint64_t affordable = largest_round(work) / ROUND_SIZE_PER_GROUP;
+
+    if (threads <= smaller(affordable, MOST_SINGLE_THREADS)) {
+        return 1;
+    }
+    return (uint32_t)smaller(1 + (threads - 1) / smaller(affordable, GROUP_COUNT), LARGEST_GROUP);
+}
+
+static size_t choose_round_size(const struct trace_job *work, uint64_t group_count)
 {
     uint64_t workers = (uint64_t)team_size(work->job->team);
     uint64_t wanted = larger(larger(LEAST_ROUND_SIZE, workers * ROUND_SIZE_PER_WORKER),
-                             (uint64_t)work->trace.header.thread_count * ROUND_SIZE_PER_THREAD);
+                             group_count * ROUND_SIZE_PER_GROUP);
 
     return smaller(larger(wanted, work->shares.total_size / workers / MOST_ROUNDS),
-                   smaller(work->job->options->memory / ROUND_DIVISOR, LARGEST_ROUND_SIZE));
+                   largest_round(work));
 }
 
-static struct recorder_settings settings_for(const struct trace_job *work)
+/* Returns the first thread of every group, and prepares the shard for them. */
+static struct vector form_groups(struct trace_job *work)
+{
+    struct job *job = work->job;
+    uint32_t size = choose_group_size(work);
+
+    if (size > 1) {
+        work->split_spool = job_create_spool(job, SPLIT_DIVISOR);
+        shard_expect_groups(&work->shard, work->owners.first_threads[team_worker(job->team)],
+                            splitter_create(work->split_spool, size, largest_round(work) / 2));
+    }
+    return owners_group_starts(&work->owners, size);
+}
+
+static struct recorder_settings settings_for(const struct trace_job *work,
+                                             const struct vector *group_starts)
 {
     const struct trace_options *options = work->options;
     struct recorder_settings settings = {
         .header = &work->trace.header,
         .meanings = &work->trace.meanings,
+        .group_starts = group_starts,
         .worker = team_worker(work->job->team),
         .worker_count = team_size(work->job->team),
         .keeps_whole_records = options->keeps_records,
@@ -79,15 +117,14 @@ static void parse_round(struct parsing *parsing)
     progress_update(&work->job->progress, parsing->progress.bytes, parsing->own_size);
 }
 
-static void sort_round(struct parsing *parsing)
+static void sort_round(struct parsing *parsing, uint64_t sequence)
 {
     struct trace_job *work = parsing->work;
     struct lanes *lanes = &parsing->recorder->lanes;
     struct vector *own = &parsing->router.outgoing[team_worker(work->job->team)];
 
     provenance_enter(&work->job->provenance, "sort");
-    lanes_finish_round(lanes);
-    router_pack(&parsing->router, lanes, parsing->progress.sequence);
+    router_pack(&parsing->router, lanes, sequence);
     lanes_clear(lanes, KEPT_LANES_FACTOR * parsing->limits.size);
     spool_append(work->shard.spool, own->items, own->count);
     own->count = 0;
@@ -136,13 +173,17 @@ static void run_rounds(struct parsing *parsing)
         for (size_t round = 0; round < larger(exchange_size / parsing->limits.size, 1); round++) {
             parse_round(parsing);
             if (parsing->limits.last_wanted == UINT64_MAX) {
-                sort_round(parsing);
+                sort_round(parsing, parsing->progress.sequence);
             } else {
                 lanes_clear(&parsing->recorder->lanes, 0);
             }
         }
         exchange_batches(parsing);
     } while (share_progress(parsing));
+
+    lanes_finish(&parsing->recorder->lanes);
+    sort_round(parsing, LAST_SEQUENCE);
+    exchange_batches(parsing);
 }
 
 /* Collective. What any worker's recorder learnt of the trace as a whole. */
@@ -172,12 +213,13 @@ static bool pool_findings(struct trace_job *work, const struct recorder *recorde
 
 bool trace_parse(struct trace_job *work, struct error *error)
 {
-    struct recorder_settings settings = settings_for(work);
+    struct vector group_starts = form_groups(work);
+    struct recorder_settings settings = settings_for(work, &group_starts);
     struct parsing parsing = {
         .work = work,
         .recorder = recorder_create(&settings),
         .router = router_make(&work->owners),
-        .limits = {choose_round_size(work), UINT64_MAX},
+        .limits = {choose_round_size(work, group_starts.count), UINT64_MAX},
         .own_size = trace_job_own_size(work),
     };
 
@@ -187,6 +229,7 @@ bool trace_parse(struct trace_job *work, struct error *error)
     bool ok = team_agree(work->job->team, spool_check(work->shard.spool, error), error) &&
               work->format->finish(work->reader, &work->trace, error) &&
               pool_findings(work, parsing.recorder, error);
+    vector_free(&group_starts);
     router_free(&parsing.router);
     recorder_destroy(parsing.recorder);
     work->format->destroy(work->reader);

@@ -79,7 +79,7 @@ static bool narrow(struct trace_job *work, struct vector *intervals, struct erro
 
     if (options->region_of_interest || options->from_event.is_given || options->to_event.is_given) {
         struct marks marks = find_marks(work);
-        bool ok = team_agree(work->job->team, spool_check(work->shard.spool, error), error) &&
+        bool ok = team_agree(work->job->team, shard_check(&work->shard, error), error) &&
                   narrow_by_marks(work, &marks, intervals, error);
         marks_free(&marks);
         if (!ok) {

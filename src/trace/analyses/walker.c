@@ -218,7 +218,7 @@ void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uin
             .thread = thread - declared->first_thread,
             .thread_count = declared->thread_count,
             .is_in_application = declared->application == walker->setup->application,
-            .has_readings = walker->shard->segments[LANE_READINGS].count > 0,
+            .has_readings = shard_segments(walker->shard, LANE_READINGS).list->count > 0,
         };
         visit_thread(walker);
     }

@@ -7,92 +7,85 @@ enum {
     FIRST_RECORD_COUNT = 4
 };
 
-struct lanes lanes_make(uint32_t thread_count)
+struct lanes lanes_make(uint32_t thread_count, const struct vector *group_starts)
 {
-    return (struct lanes){
-        .threads = allocate(thread_count, sizeof(struct thread_lanes *)),
-        .active = VECTOR_OF(struct thread_lanes *),
+    const uint32_t *starts = group_starts->items;
+    struct lanes lanes = {
+        .threads = allocate(thread_count, sizeof(struct thread_lanes)),
+        .thread_count = thread_count,
+        .groups = VECTOR_OF(struct group_lanes),
+        .has_tags = group_starts->count < thread_count,
     };
-}
 
-static void release_buffers(struct lanes *lanes)
-{
-    struct thread_lanes **active = lanes->active.items;
+    vector_resize(&lanes.groups, group_starts->count);
+    for (size_t i = 0; i < group_starts->count; i++) {
+        struct group_lanes *group = vector_at(&lanes.groups, i);
+        uint32_t end = i + 1 < group_starts->count ? starts[i + 1] : thread_count;
 
-    for (size_t i = 0; i < lanes->active.count; i++) {
-        for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-            free(active[i]->buffers[lane].begin);
+        group->first_thread = starts[i];
+        for (uint32_t thread = starts[i]; thread < end; thread++) {
+            lanes.threads[thread].group = group;
         }
-        lanes->threads[active[i]->thread] = NULL;
-        free(active[i]);
     }
-    lanes->active.count = 0;
-    lanes->allocated = 0;
+    return lanes;
 }
 
 void lanes_free(struct lanes *lanes)
 {
-    release_buffers(lanes);
-    vector_free(&lanes->active);
+    lanes_clear(lanes, 0);
+    vector_free(&lanes->groups);
     free(lanes->threads);
     lanes->threads = NULL;
 }
 
-struct thread_lanes *lanes_activate(struct lanes *lanes, uint32_t thread)
-{
-    struct thread_lanes *fresh = allocate(1, sizeof *fresh);
-
-    fresh->thread = thread;
-    lanes->threads[thread] = fresh;
-    lanes->allocated += sizeof *fresh;
-    vector_append(&lanes->active, &fresh, 1);
-    return fresh;
-}
-
 void lanes_grow(struct lanes *lanes, struct lane_buffer *buffer, size_t record_size)
 {
-    size_t size = buffer->begin != NULL ? (size_t)(buffer->end - buffer->begin) : 0;
-    size_t new_size = larger(2 * size, FIRST_RECORD_COUNT * record_size);
+    size_t count = buffer->begin != NULL ? (size_t)(buffer->end - buffer->begin) / record_size : 0;
+    size_t new_count = larger(2 * count, FIRST_RECORD_COUNT);
 
-    buffer->begin = reallocate(buffer->begin, new_size, 1);
-    buffer->next = buffer->begin + size;
-    buffer->end = buffer->begin + new_size;
-    lanes->allocated += new_size - size;
+    buffer->begin = reallocate(buffer->begin, new_count, record_size);
+    buffer->next = buffer->begin + count * record_size;
+    buffer->end = buffer->begin + new_count * record_size;
+    if (lanes->has_tags) {
+        buffer->tags = reallocate(buffer->tags, new_count, sizeof *buffer->tags);
+        buffer->next_tag = buffer->tags + count;
+    }
+    lanes->allocated += (new_count - count) * record_size;
 }
 
-static int compare_threads(const void *left, const void *right)
+void lanes_finish(struct lanes *lanes)
 {
-    const struct thread_lanes *const *a = left;
-    const struct thread_lanes *const *b = right;
+    for (uint32_t index = 0; index < lanes->thread_count; index++) {
+        struct thread_lanes *thread = lanes_of(lanes, index);
 
-    return THREE_WAY((*a)->thread, (*b)->thread);
-}
-
-void lanes_finish_round(struct lanes *lanes)
-{
-    struct thread_lanes **active = lanes->active.items;
-
-    vector_sort(&lanes->active, compare_threads);
-    for (size_t i = 0; i < lanes->active.count; i++) {
-        if (active[i]->after_latest_event > 0) {
-            struct event latest = {active[i]->after_latest_event - 1, 0, KIND_LATEST};
-            *(struct event *)lanes_add(lanes, active[i], LANE_EVENTS) = latest;
+        if (thread->after_latest_event > 0) {
+            struct event latest = {thread->after_latest_event - 1, 0, KIND_LATEST};
+            *(struct event *)lanes_add(lanes, thread, LANE_EVENTS) = latest;
             lanes->latest_time = larger(lanes->latest_time, latest.time);
         }
     }
 }
 
+static void clear_buffer(struct lane_buffer *buffer, bool keeps_memory)
+{
+    if (!keeps_memory) {
+        free(buffer->begin);
+        free(buffer->tags);
+        *buffer = (struct lane_buffer){0};
+    }
+    buffer->next = buffer->begin;
+    buffer->next_tag = buffer->tags;
+}
+
 void lanes_clear(struct lanes *lanes, size_t most_kept)
 {
-    struct thread_lanes **active = lanes->active.items;
+    bool keeps_memory = lanes->allocated <= most_kept;
 
-    if (lanes->allocated > most_kept) {
-        release_buffers(lanes);
-    }
-    for (size_t i = 0; i < lanes->active.count; i++) {
-        active[i]->after_latest_event = 0;
+    for (size_t i = 0; i < lanes->groups.count; i++) {
+        struct group_lanes *group = vector_at(&lanes->groups, i);
         for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-            active[i]->buffers[lane].next = active[i]->buffers[lane].begin;
+            clear_buffer(&group->buffers[lane], keeps_memory);
         }
     }
+    lanes->allocated = keeps_memory ? lanes->allocated : 0;
 }

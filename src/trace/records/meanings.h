@@ -41,7 +41,8 @@ enum event_kind {
     KIND_COUNTER_SET,
 
     /* These have no type of their own. */
-    KIND_LATEST, /* stands for a thread's events in one round, at the time of the latest */
+    KIND_LATEST, /* stands for all the events of a thread that one worker read, at the time of the
+                    latest */
     KIND_COUNTER,
     KIND_NONE,
 

@@ -7,7 +7,7 @@ struct recorder *recorder_create(const struct recorder_settings *settings)
     struct recorder *recorder = allocate(1, sizeof *recorder);
 
     recorder->settings = *settings;
-    recorder->lanes = lanes_make(settings->header->thread_count);
+    recorder->lanes = lanes_make(settings->header->thread_count, settings->group_starts);
     recorder->ranks = header_rank(settings->header, 0);
     recorder->keeps_whole_events = settings->keeps_whole_records || settings->mark_type_count > 0;
     recorder->next_message_id = (uint64_t)settings->worker + 1;

@@ -19,6 +19,7 @@ enum {
 struct recorder_settings {
     const struct trace_header *header;
     const struct meanings *meanings;
+    const struct vector *group_starts; /* for lanes_make() */
     int worker;
     int worker_count;
     bool keeps_whole_records;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 enum {
-    SMALL_BATCH = 64, /* shorter pieces are collected, which costs less than visiting each */
+    SMALL_SPAN = 64, /* shorter pieces are collected, which costs less than visiting each */
 };
 
 struct open_segment {
@@ -16,12 +16,14 @@ struct open_segment {
     size_t buffer_count;
 };
 
-struct cursor cursor_open(const struct shard *shard, enum lane lane, size_t buffer_budget)
+struct cursor cursor_open(struct shard *shard, enum lane lane, size_t buffer_budget)
 {
+    struct thread_segments segments = shard_segments(shard, lane);
+
     return (struct cursor){
-        .spool = shard->spool,
-        .segments = &shard->segments[lane],
-        .layout = shard_layout(lane),
+        .spool = segments.spool,
+        .segments = segments.list,
+        .layout = segment_layout(lane),
         .buffer_budget = buffer_budget,
         .open = VECTOR_OF(struct open_segment),
         .merged = {.item_size = record_size(lane)},
@@ -144,13 +146,13 @@ struct record_span cursor_next(struct cursor *cursor)
 {
     struct record_span piece = take_piece(cursor);
 
-    if (piece.count == 0 || piece.count >= SMALL_BATCH) {
+    if (piece.count == 0 || piece.count >= SMALL_SPAN) {
         return piece;
     }
     cursor->merged.count = 0;
     for (;;) {
         vector_append(&cursor->merged, piece.records, piece.count);
-        if (piece.count == 0 || cursor->merged.count >= SMALL_BATCH) {
+        if (piece.count == 0 || cursor->merged.count >= SMALL_SPAN) {
             return (struct record_span){cursor->merged.items, cursor->merged.count};
         }
         piece = take_piece(cursor);

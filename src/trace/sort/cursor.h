@@ -30,7 +30,7 @@ struct cursor {
 };
 
 /* For the shard's selected thread. The buffers of open segments take about `buffer_budget`. */
-struct cursor cursor_open(const struct shard *shard, enum lane lane, size_t buffer_budget);
+struct cursor cursor_open(struct shard *shard, enum lane lane, size_t buffer_budget);
 void cursor_close(struct cursor *cursor);
 
 /* The next records, valid until the next call. None after the last. */

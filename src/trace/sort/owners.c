@@ -79,3 +79,16 @@ int owners_last_of_rank(const struct owners *owners, uint32_t rank)
 
     return owners_of_thread(owners, found->first_thread + found->thread_count - 1);
 }
+
+struct vector owners_group_starts(const struct owners *owners, uint32_t group_size)
+{
+    struct vector starts = VECTOR_OF(uint32_t);
+
+    for (int worker = 0; worker < owners->worker_count; worker++) {
+        const uint32_t *owned = owners->first_threads + worker;
+        for (uint32_t start = owned[0]; start < owned[1]; start += group_size) {
+            vector_append(&starts, &start, 1);
+        }
+    }
+    return starts;
+}

@@ -23,4 +23,9 @@ int owners_of_thread(const struct owners *owners, uint32_t thread);
 /* The workers from the owner of a rank's first thread to that of its last all own some of it. */
 int owners_last_of_rank(const struct owners *owners, uint32_t rank);
 
+/* Divides each worker's threads into groups of that size, of which its last may be smaller. Returns
+ * their first threads, as a VECTOR_OF(uint32_t) for the caller to free.
+ */
+struct vector owners_group_starts(const struct owners *owners, uint32_t group_size);
+
 #endif

@@ -2,30 +2,13 @@
 
 #include "base/integers.h"
 
-enum {
-    BLOCK_RECORDS = 128
-};
+#define NO_GROUP UINT32_MAX
 
 struct batch {
     uint64_t begin;
     uint64_t end;
     struct segment next; /* its count is 0 past the last */
 };
-
-struct block_layout shard_layout(enum lane lane)
-{
-    static const uint32_t rising_besides_time[LANE_COUNT] = {
-        [LANE_STATES] = RISING(struct state, end),
-        [LANE_MESSAGES] = RISING(struct message_end, partner_time),
-        [LANE_WHOLE_STATES] = RISING(struct whole_record, value),
-        [LANE_WHOLE_MESSAGES] = RISING(struct whole_message, physical_send) |
-                                RISING(struct whole_message, logical_receive) |
-                                RISING(struct whole_message, physical_receive),
-    };
-
-    return (struct block_layout){record_size(lane), BLOCK_RECORDS,
-                                 RISING(struct event, time) | rising_besides_time[lane]};
-}
 
 struct shard shard_make(struct spool *spool)
 {
@@ -39,10 +22,17 @@ struct shard shard_make(struct spool *spool)
 
 void shard_free(struct shard *shard)
 {
+    splitter_destroy(shard->splitter);
     vector_free(&shard->batches);
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         vector_free(&shard->segments[lane]);
     }
+}
+
+void shard_expect_groups(struct shard *shard, uint32_t first_thread, struct splitter *splitter)
+{
+    shard->first_thread = first_thread;
+    shard->splitter = splitter;
 }
 
 void shard_find_batches(struct shard *shard)
@@ -71,22 +61,15 @@ static void read_next(struct shard *shard, struct batch *batch, uint64_t offset)
 
 void shard_rewind(struct shard *shard)
 {
+    shard->group_start = NO_GROUP;
     for (size_t i = 0; i < shard->batches.count; i++) {
         struct batch *batch = vector_at(&shard->batches, i);
         read_next(shard, batch, batch->begin);
     }
 }
 
-static int compare_segments(const void *left, const void *right)
-{
-    const struct segment_header *a = left;
-    const struct segment_header *b = right;
-
-    return a->first_time != b->first_time ? THREE_WAY(a->first_time, b->first_time)
-                                          : THREE_WAY(a->sequence, b->sequence);
-}
-
-void shard_select(struct shard *shard, uint32_t thread)
+/* The segments of a group have no first time, and so come in sequence. */
+static void find_segments(struct shard *shard, uint32_t thread)
 {
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         shard->segments[lane].count = 0;
@@ -103,6 +86,41 @@ void shard_select(struct shard *shard, uint32_t thread)
         }
     }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-        vector_sort(&shard->segments[lane], compare_segments);
+        vector_sort(&shard->segments[lane], segment_compare);
     }
+}
+
+void shard_select(struct shard *shard, uint32_t thread)
+{
+    if (shard->splitter == NULL) {
+        find_segments(shard, thread);
+        return;
+    }
+    shard->tag = (thread - shard->first_thread) % shard->splitter->group_size;
+    if (shard->group_start != thread - shard->tag) {
+        shard->group_start = thread - shard->tag;
+        find_segments(shard, shard->group_start);
+        splitter_clear(shard->splitter);
+        memset(shard->is_split, 0, sizeof shard->is_split);
+    }
+}
+
+struct thread_segments shard_segments(struct shard *shard, enum lane lane)
+{
+    struct splitter *splitter = shard->splitter;
+
+    if (splitter == NULL) {
+        return (struct thread_segments){shard->spool, &shard->segments[lane]};
+    }
+    if (!shard->is_split[lane]) {
+        splitter_split(splitter, shard->spool, lane, &shard->segments[lane]);
+        shard->is_split[lane] = true;
+    }
+    return (struct thread_segments){splitter->spool, splitter_segments(splitter, lane, shard->tag)};
+}
+
+bool shard_check(struct shard *shard, struct error *error)
+{
+    return spool_check(shard->spool, error) &&
+           (shard->splitter == NULL || spool_check(shard->splitter->spool, error));
 }

@@ -6,15 +6,15 @@
 
 static void describe_records(struct lanes *lanes, struct vector *bytes)
 {
-    lanes_finish_round(lanes);
+    lanes_finish(lanes);
     vector_append(bytes, &lanes->latest_time, sizeof lanes->latest_time);
-    for (size_t i = 0; i < lanes->active.count; i++) {
-        const struct thread_lanes *thread = *(struct thread_lanes **)vector_at(&lanes->active, i);
+    for (size_t i = 0; i < lanes->groups.count; i++) {
+        const struct group_lanes *group = vector_at(&lanes->groups, i);
 
         for (int lane = 0; lane < LANE_COUNT; lane++) {
-            const struct lane_buffer *buffer = &thread->buffers[lane];
+            const struct lane_buffer *buffer = &group->buffers[lane];
             if (buffer->next != buffer->begin) {
-                text_printf(bytes, "thread %u, lane %d: ", thread->thread, lane);
+                text_printf(bytes, "thread %u, lane %d: ", group->first_thread, lane);
                 vector_append(bytes, buffer->begin, (size_t)(buffer->next - buffer->begin));
             }
         }
@@ -76,9 +76,11 @@ struct comparison compare_scanners(const char *text, size_t size, unsigned flags
     struct trace_header header;
     struct error error;
     struct meanings meanings = meanings_resolve();
+    struct vector group_starts = VECTOR_OF(uint32_t);
     struct recorder_settings settings = {
         .header = &header,
         .meanings = &meanings,
+        .group_starts = &group_starts,
         .worker_count = 1,
         .keeps_whole_records = (flags & 1U) != 0,
         .replays = (flags & 4U) != 0,
@@ -89,8 +91,12 @@ struct comparison compare_scanners(const char *text, size_t size, unsigned flags
     if (!header_line_parse(&header, PARSING_HEADER, &error)) {
         abort();
     }
+    for (uint32_t thread = 0; thread < header.thread_count; thread++) {
+        vector_append(&group_starts, &thread, 1);
+    }
 
     struct comparison comparison = compare_with(&settings, (flags & 2U) != 0, text, size);
+    vector_free(&group_starts);
     header_free(&header);
     return comparison;
 }
