@@ -21,6 +21,14 @@ enum team_operation {
     TEAM_MAX,
 };
 
+/* What one worker's part has cost since its team was made. */
+struct team_costs {
+    uint64_t bytes_sent; /* to other workers, leaving out combined values and broadcasts */
+    uint64_t messages_sent;
+    uint64_t meetings; /* collective calls, each of which costs a cluster at least one latency */
+    uint64_t cpu_ns;   /* outside MPI's calls, in which a waiting worker may spin */
+};
+
 struct span {
     const void *bytes;
     size_t size;
@@ -35,9 +43,7 @@ bool team_leads(const struct team *team);
 /* Collective. How many workers share this one's memory, itself included. */
 int team_count_on_node(struct team *team);
 
-/* What this worker has sent to others so far, collective reductions aside. */
-uint64_t team_bytes_sent(const struct team *team);
-uint64_t team_messages_sent(const struct team *team);
+struct team_costs team_costs(const struct team *team);
 
 /* Collective. True if `ok` is true everywhere. Otherwise every worker gets the error with the
  * lowest order, and of those the lowest worker's.
@@ -64,10 +70,10 @@ typedef void *team_receiver(void *context, int source, size_t size);
 
 /* Collective. Sends outgoing[w] to each worker w, this one included. Messages arrive one at a
  * time and in no set order, so a worker that is sent everything can spill as it goes. Empty spans
- * are not delivered.
+ * are not delivered. Returns how many bytes came from other workers.
  */
-void team_exchange(struct team *team, const struct span *outgoing, team_receiver *receive,
-                   void *context);
+uint64_t team_exchange(struct team *team, const struct span *outgoing, team_receiver *receive,
+                       void *context);
 
 /* One message between two different workers. Messages of one pair arrive in order.
  * Receiving appends the items to the vector.

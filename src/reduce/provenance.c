@@ -125,13 +125,18 @@ static int64_t peak_memory(void)
 void provenance_post(struct provenance *provenance, const struct team *team,
                      const struct reduce_options *options, struct outbox *outbox)
 {
+    struct team_costs costs = team_costs(team);
     struct worker_row row = {
         .worker = provenance->worker,
         .records = (int64_t)provenance->records,
-        .sent_bytes = (int64_t)team_bytes_sent(team),
-        .sent_messages = (int64_t)team_messages_sent(team),
+        .sent_bytes = (int64_t)costs.bytes_sent,
+        .sent_messages = (int64_t)costs.messages_sent,
         .spilled_bytes = (int64_t)provenance->spilled_bytes,
         .peak_memory_bytes = peak_memory(),
+        .replayed_steps = (int64_t)provenance->replayed_steps,
+        .received_bytes = (int64_t)provenance->received_bytes,
+        .cpu_ns = (int64_t)costs.cpu_ns,
+        .meetings = (int64_t)costs.meetings,
     };
 
     if (team_leads(team)) {

@@ -18,6 +18,8 @@ struct provenance {
     /* For the drivers to add to. */
     uint64_t records;
     uint64_t spilled_bytes;
+    uint64_t received_bytes; /* of records, steps and values, from other workers */
+    uint64_t replayed_steps;
 };
 
 /* Starts the clock, in the phase "plan". */

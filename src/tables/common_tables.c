@@ -49,6 +49,14 @@ static const struct column workers_columns[] = {
     COLUMN(worker_row, sent_messages, "", "In how many messages"),
     COLUMN(worker_row, spilled_bytes, "bytes", "What it wrote to scratch"),
     COLUMN(worker_row, peak_memory_bytes, "bytes", "Its largest resident size"),
+    OPTIONAL_COLUMN(worker_row, replayed_steps, -1, "",
+                    "Steps of the ideal-network replay that it played"),
+    OPTIONAL_COLUMN(
+        worker_row, received_bytes, -1, "bytes",
+        "The records, steps and values that other workers sent it, without finished rows"),
+    OPTIONAL_COLUMN(worker_row, cpu_ns, -1, "ns", "Its CPU time outside MPI's calls"),
+    OPTIONAL_COLUMN(worker_row, meetings, -1, "",
+                    "The collective operations in which it took part"),
 };
 const struct table_spec workers_table = ROOT_TABLE(
     "provenance/workers", worker_row, workers_columns, "The work and the resources of each worker");

@@ -48,6 +48,10 @@ struct worker_row {
     int64_t sent_messages;
     int64_t spilled_bytes;
     int64_t peak_memory_bytes;
+    int64_t replayed_steps;
+    int64_t received_bytes;
+    int64_t cpu_ns;
+    int64_t meetings;
 };
 extern const struct table_spec workers_table;
 

@@ -116,7 +116,7 @@ bool profile_route(struct job *job, struct pieces *pieces, const struct vector *
     set_aside(pieces, owners, team_worker(team), &leaving);
     for (size_t next = 0; team_combine_one(team, TEAM_MAX, next < leaving.count) > 0;) {
         next = pack_round(job, pieces, &leaving, next, owners, &bytes, outgoing);
-        team_exchange(team, outgoing, make_room, &arrivals);
+        job->provenance.received_bytes += team_exchange(team, outgoing, make_room, &arrivals);
         keep_message(&arrivals);
     }
     pieces_sort(pieces);
