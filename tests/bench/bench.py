@@ -1,9 +1,10 @@
 #!/usr/bin/python3
 """Times shardprof as a ratio to md5sum of the same bytes in the same run.
 
-Each figure is the best of several rounds in which all commands take turns. "net" is less the
-time of the same command on a tiny trace, which is the launch. Peak memory and each phase's time
-are those of the worst worker. The exit status is 1 if tables that must be the same differ.
+Each figure is the median of runs that alternate strictly with md5sum. "net" is less the time of the
+same command on a tiny trace, which is the launch. Peak memory and each phase's time are those of
+the worst worker. The exit status is 1 if tables that must be the same differ.
+docs/benchmark.md has the whole method.
 """
 import argparse
 import re
@@ -16,8 +17,9 @@ from pathlib import Path
 import make_profiles
 import make_traces
 from cases import CASES, Cases
+from made_inputs import MadeInputs
 from measure import Timing, measure
-from report import print_table, tables_differ
+from report import print_shares, print_times, tables_differ
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = [ROOT / "tests/data" / name for name in (
@@ -30,13 +32,15 @@ USES = """examples:
   %(prog)s run.prv --cases ''              a trace as it is, with default options only
   %(prog)s run.prv --size 5G --rounds 1    stretched past 4 GiB
   %(prog)s --ranks 20000 --threads 1024    two made-up traces: wide, and of one rank
+  %(prog)s --ranks 4096 --ring 4096 --size 1G --shares --keep inputs
+  %(prog)s run.prv --baseline old/build/bin/shardprof
   %(prog)s tau-directory --copies 200
   %(prog)s --samples 250000,1000000        Perun profiles of two sizes
   %(prog)s run.prv --peer 'paramedir {} useful.cfg useful.csv'
 """
 
-# Given an empty directory, makes an input there if need be, and returns its path.
-Maker = Callable[[Path], Path]
+# Makes an input if need be, and returns its path.
+Maker = Callable[[MadeInputs], Path]
 
 
 def size(text: str) -> int:
@@ -72,59 +76,73 @@ def parse_options() -> argparse.Namespace:
         "the default for examples and made-up traces is 200M")
     add("--copies", type=count, metavar="N", help="widen each profile N times (examples: 200)")
     add("--ranks", type=counts, default=[], metavar="N,...", help="make traces of N ranks")
+    add("--ring", type=counts, default=[], metavar="N,...",
+        help="make traces of N ranks that have no collective")
     add("--threads", type=counts, default=[], metavar="N,...",
         help="make traces of one rank with N threads")
     add("--samples", type=counts, default=[], metavar="N,...",
         help="make Perun profiles of N samples, in the current layout and as records")
-    add("--workers", type=counts, default=[1, 2], metavar="N,...", help="default 1,2")
+    add("--workers", type=counts, metavar="N,...",
+        help="default 1,2, or with --shares 1,2,4,8,16")
+    add("--shares", action="store_true",
+        help="in place of times, print the busiest worker's share of the work")
     add("--cases", type=case_names, default=list(CASES), metavar="NAME,...",
         help=f"besides the default options: any of {', '.join(CASES)} (default all)")
-    add("--rounds", type=count, default=3, metavar="N", help="default 3")
+    add("--rounds", type=count, metavar="N", help="default 5, or with --shares 1")
     add("--pause", type=count, default=0, metavar="SECONDS",
-        help="idle before each reduction, in place of running it twice in a row")
+        help="idle before each reduction")
     add("--peer", metavar="COMMAND", help="also time this shell command; {} is the input")
     add("--program", type=Path, default=ROOT / "build/bin/shardprof")
-    add("--directory", type=Path, help="where made inputs lie meanwhile (default $TMPDIR)")
+    add("--baseline", type=Path, metavar="PROGRAM", help="also time this build of shardprof")
+    add("--directory", type=Path, help="where results lie meanwhile, and made inputs that are "
+        "not kept (default $TMPDIR)")
+    add("--keep", type=Path, metavar="DIRECTORY", help="keep made inputs here, and reuse them")
 
     options = parser.parse_args()
-    for path in options.program, *options.inputs:
-        if not path.exists():
+    for path in options.program, options.baseline, *options.inputs:
+        if path is not None and not path.exists():
             parser.error(f"{path}: no such file or directory")
-    if not (options.inputs or options.ranks or options.threads or options.samples):
+    if options.shares and (options.baseline or options.peer):
+        parser.error("--shares times nothing, so it takes no --baseline or --peer")
+
+    options.workers = options.workers or ([1, 2, 4, 8, 16] if options.shares else [1, 2])
+    options.rounds = options.rounds or (1 if options.shares else 5)
+    if not (options.inputs or options.ranks or options.ring or options.threads or options.samples):
         options.inputs = EXAMPLES
         options.size = options.size or DEFAULT_SIZE
         options.copies = options.copies or DEFAULT_COPIES
     return options
 
 
-def enlarged(source: Path, options: argparse.Namespace, directory: Path) -> Path:
+def enlarged(source: Path, options: argparse.Namespace, made: MadeInputs) -> Path:
     if options.size and make_traces.is_trace(source):
-        target = directory / "stretched.prv"
-        make_traces.stretch(make_traces.read_text(source), target, options.size)
-        make_traces.copy_labels(source, target)
-        return target
+        name = source.name.partition(".")[0] + ".prv"
+        return made.get(name, make_traces.stretch_file, source, options.size)
     if options.copies and not make_traces.is_trace(source):
-        make_profiles.widen(source, directory / "widened", options.copies)
-        return directory / "widened"
+        return made.get(f"{source.stem}-copies", make_profiles.widen, source, options.copies)
     return source.absolute()
 
 
-def made_up(ranks: int, threads: int, options: argparse.Namespace, directory: Path) -> Path:
-    target = directory / "made-up.prv"
-    make_traces.stretch(make_traces.one_step(ranks, threads), target, options.size or DEFAULT_SIZE)
-    return target
-
-
 def inputs(options: argparse.Namespace) -> Iterator[tuple[str, Maker]]:
+    def made_by(name: str, make: Callable[..., None], *arguments: object) -> Maker:
+        return lambda made: made.get(name, make, *arguments)
+
+    def trace(name: str, ranks: int, threads: int, has_collective: bool) -> Maker:
+        return made_by(f"{name}.prv", make_traces.made_up, ranks, threads, has_collective,
+                       options.size or DEFAULT_SIZE)
+
     for source in options.inputs:
         yield source.name, partial(enlarged, source, options)
     for ranks in options.ranks:
-        yield f"{ranks} ranks", partial(made_up, ranks, 1, options)
+        yield f"{ranks} ranks", trace(f"ranks-{ranks}", ranks, 1, True)
+    for ranks in options.ring:
+        yield f"{ranks} ranks without collectives", trace(f"ring-{ranks}", ranks, 1, False)
     for threads in options.threads:
-        yield f"1 rank of {threads} threads", partial(made_up, 1, threads, options)
+        yield f"1 rank of {threads} threads", trace(f"threads-{threads}", 1, threads, True)
     for samples in options.samples:
-        yield f"Perun, {samples} samples", partial(make_profiles.perun_types, samples)
-        yield f"Perun, {samples} records", partial(make_profiles.perun_records, samples)
+        for layout, make in (("samples", make_profiles.perun_types),
+                             ("records", make_profiles.perun_records)):
+            yield f"Perun, {samples} {layout}", made_by(f"{layout}-{samples}.perf", make, samples)
 
 
 def benchmark(name: str, make: Maker, plan: Callable[[Cases, Path], list[Timing]],
@@ -132,23 +150,26 @@ def benchmark(name: str, make: Maker, plan: Callable[[Cases, Path], list[Timing]
     """Returns whether the tables were the same wherever they must be."""
     with tempfile.TemporaryDirectory(prefix="shardprof-", dir=options.directory) as temporary:
         directory = Path(temporary).absolute()
-        path = make(directory)
-        cases = Cases(options.program.absolute(), directory, options.cases, options.workers,
-                      options.peer)
+        made = MadeInputs((options.keep or directory).absolute())
+        path = make(made)
+        cases = Cases(options.program, options.baseline, directory, made, options.cases,
+                      options.workers, options.peer)
         timings = plan(cases, path)
         measure(timings, options.rounds, options.pause)
 
         sizes = [file.stat().st_size for file in make_profiles.files_of(path)]
         files = f" in {len(sizes)} files" if path.is_dir() else ""
-        print_table(f"{name}: {sum(sizes) / 1e6:.1f} MB{files}", timings)
+        print(f"\n{name}: {sum(sizes) / 1e6:.1f} MB{files}")
+        (print_shares if options.shares else print_times)(timings)
     return not any(map(tables_differ, timings))
 
 
 def main() -> int:
     options = parse_options()
+    plan = Cases.of_shares if options.shares else Cases.of_input
     try:
-        passed = [benchmark(name, make, Cases.of_input, options) for name, make in inputs(options)]
-        if "start-up" in options.cases:
+        passed = [benchmark(name, make, plan, options) for name, make in inputs(options)]
+        if "start-up" in options.cases and not options.shares:
             benchmark("start-up", lambda _: EXAMPLES[0], Cases.of_start_up, options)
     except (OSError, ValueError) as error:
         sys.exit(f"bench.py: {error}")

@@ -1,21 +1,29 @@
 """What is timed on an input."""
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import make_traces
+from made_inputs import MadeInputs
 from measure import Timing
 
-CASES = ("memory", "no-replay", "gzip", "bgzf", "start-up")
+CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "start-up")
 
 
 def has_tool(tool: str, case: str) -> bool:
     if shutil.which(tool) is None:
         print(f"The case {case} is left out: it needs {tool}.", file=sys.stderr)
     return shutil.which(tool) is not None
+
+
+def has_options(program: Path, flags: tuple[str, ...]) -> bool:
+    """An older build may lack some."""
+    usage = subprocess.run([program.absolute(), "reduce", "--help"], capture_output=True, text=True)
+    return all(flag in usage.stdout for flag in flags if flag.startswith("--"))
 
 
 def md5sum(path: Path) -> Timing:
@@ -28,66 +36,91 @@ def md5sum(path: Path) -> Timing:
 @dataclass
 class Cases:
     program: Path
-    directory: Path  # for what the cases make
+    baseline: Path | None
+    directory: Path  # for the results
+    made: MadeInputs
     names: list[str]
     worker_counts: list[int]
     peer: str | None
 
-    def reduce(self, label: str, path: Path, workers: int, *flags: str,
-               yardstick: Timing | None = None, same_as: Timing | None = None) -> Timing:
+    def reduce(self, program: Path, label: str, path: Path, workers: int, flags: tuple[str, ...],
+               yardstick: Timing | None) -> Timing:
         def timing(source: Path, output: Path) -> Timing:
             launcher = ["mpirun", "-n", str(workers)] if workers > 1 else []
-            command = [*launcher, self.program, "reduce", source, "-o", output, "--quiet", *flags]
-            return Timing(f"{label}, {workers} worker{'s' * (workers > 1)}",
-                          list(map(str, command)), output, yardstick, same_as=same_as)
+            command = [*launcher, program.absolute(), "reduce", source, "-o", output, "--quiet",
+                       *flags]
+            return Timing(label, list(map(str, command)), source, output)
 
         result = timing(path, self.directory / "result.h5")
-        if workers > 1:
+        result.yardstick = yardstick
+        if workers > 1 and yardstick is not None:
             tiny = self.directory / "tiny.prv"
             tiny.write_bytes(make_traces.one_step(ranks=2, threads=1))
             result.launch = timing(tiny, self.directory / "tiny.h5")
         return result
 
-    def variant(self, label: str, path: Path, *flags: str, yardstick: Timing,
-                same_as: Timing | None) -> list[Timing]:
-        return [self.reduce(label, path, workers, *flags, yardstick=yardstick, same_as=same_as)
-                for workers in self.worker_counts]
+    def variant(self, name: str, path: Path, *flags: str, yardstick: Timing | None,
+                same_as: Timing | None = None) -> Iterator[Timing]:
+        """For each number of workers, the second build's timing and then the program's.
+
+        The program's tables must equal those of `same_as`, or else those of its first timing.
+        """
+        if not has_options(self.program, flags):
+            print(f"The case {name} is left out: the program lacks it.", file=sys.stderr)
+            return
+
+        for workers in self.worker_counts:
+            label = f"{name}, {workers} worker{'s' * (workers > 1)}"
+            timing = self.reduce(self.program, label, path, workers, flags, yardstick)
+            timing.same_as, same_as = same_as, same_as or timing
+            if self.baseline is not None and has_options(self.baseline, flags):
+                timing.baseline = self.reduce(self.baseline, f"{label}, baseline", path, workers,
+                                              flags, yardstick)
+                yield timing.baseline
+            yield timing
 
     def show(self) -> Timing:
         """Of the result that the timing before it wrote."""
-        return Timing("show", [str(self.program), "show", str(self.directory / "result.h5")])
+        return Timing("show", [str(self.program.absolute()), "show",
+                               str(self.directory / "result.h5")])
+
+    def flat(self, path: Path, yardstick: Timing | None) -> Iterator[Timing]:
+        if "flat" in self.names:
+            yield from self.variant("--layout flat", path, "--layout", "flat", yardstick=yardstick)
 
     def compressed(self, path: Path, yardstick: Timing, plain: Timing) -> Iterator[Timing]:
+        def pack(tool: str) -> Path:
+            return self.made.get(f"{path.stem}-{tool}.prv.gz", make_traces.compress, path, tool)
+
         if "gzip" in self.names and has_tool("igzip", "gzip"):
-            packed = make_traces.compress(path, "gzip", self.directory)
-            inflate = Timing("igzip -dc", ["igzip", "-dc", str(packed)], yardstick=yardstick)
-            yield inflate
-            yield from self.variant("gzip", packed, yardstick=inflate, same_as=plain)
+            inflate = Timing("igzip -dc", ["igzip", "-dc", str(pack("gzip"))])
+            yield from self.variant("gzip", pack("gzip"), yardstick=inflate, same_as=plain)
         if "bgzf" in self.names and has_tool("bgzip", "bgzf"):
-            packed = make_traces.compress(path, "bgzip", self.directory)
-            yield from self.variant("BGZF", packed, yardstick=yardstick, same_as=plain)
+            yield from self.variant("BGZF", pack("bgzip"), yardstick=yardstick, same_as=plain)
 
     def of_input(self, path: Path) -> list[Timing]:
         yardstick = md5sum(path)
-        first, *others = self.variant("default", path, yardstick=yardstick, same_as=None)
-        for timing in others:
-            timing.same_as = first
-        timings = [yardstick, first, *others]
+        timings = list(self.variant("default", path, yardstick=yardstick))
+        plain = timings[-1]
 
         if "start-up" in self.names:
             timings.append(self.show())
         if "memory" in self.names:
             timings += self.variant("--memory 128M", path, "--memory", "128M",
-                                    yardstick=yardstick, same_as=first)
+                                    yardstick=yardstick, same_as=plain)
         if "no-replay" in self.names and make_traces.is_trace(path):
-            timings += self.variant("--no-replay", path, "--no-replay",
-                                    yardstick=yardstick, same_as=None)
+            timings += self.variant("--no-replay", path, "--no-replay", yardstick=yardstick)
+        timings += self.flat(path, yardstick)
         if make_traces.is_trace(path) and not make_traces.is_gzip(path):
-            timings += self.compressed(path, yardstick, first)
+            timings += self.compressed(path, yardstick, plain)
         if self.peer is not None:
             command = self.peer.replace("{}", shlex.quote(str(path)))
             timings.append(Timing("peer", ["sh", "-c", command], yardstick=yardstick))
         return timings
 
+    def of_shares(self, path: Path) -> list[Timing]:
+        return [*self.variant("default", path, yardstick=None), *self.flat(path, None)]
+
     def of_start_up(self, small_trace: Path) -> list[Timing]:
-        return [self.reduce("default", small_trace, 1), self.show()]
+        alone = replace(self, worker_counts=[1])
+        return [*alone.variant("default", small_trace, yardstick=None), self.show()]

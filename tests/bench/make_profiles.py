@@ -17,7 +17,7 @@ def files_of(path: Path) -> list[Path]:
     return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
-def widen(source: Path, target: Path, copies: int) -> None:
+def widen(source: Path, copies: int, target: Path) -> None:
     """Copies are further ranks for TAU, further jobs for Swift, and otherwise further runs."""
     numbers = {file: int(match[0]) for file in files_of(source)
                if source.is_dir() and (match := NUMBER.search(file.name))}
@@ -43,22 +43,20 @@ def perun_functions(samples: int) -> Iterator[tuple[dict, list[int]]]:
                [generator.randrange(1, 10**6) for _ in range(count)])
 
 
-def write_perun(directory: Path, profile: dict) -> Path:
-    target = directory / "made-up.perf"
+def write_perun(target: Path, profile: dict) -> None:
     with target.open("w") as file:
         json.dump({"header": PERUN_HEADER, **profile}, file, indent=2)
-    return target
 
 
-def perun_types(samples: int, directory: Path) -> Path:
+def perun_types(samples: int, target: Path) -> None:
     types = {f"{properties['uid']}#0": (properties, {"amount": amounts})
              for properties, amounts in perun_functions(samples)}
-    return write_perun(directory, {
+    write_perun(target, {
         "resources": {name: columns for name, (_, columns) in types.items()},
         "resource_type_map": {name: properties for name, (properties, _) in types.items()}})
 
 
-def perun_records(samples: int, directory: Path) -> Path:
-    return write_perun(directory, {"global": {"resources": [
+def perun_records(samples: int, target: Path) -> None:
+    write_perun(target, {"global": {"resources": [
         {**properties, "amount": amount}
         for properties, amounts in perun_functions(samples) for amount in amounts]}})

@@ -87,8 +87,12 @@ def stretch(text: bytes, target: Path, size: int) -> int:
     return count
 
 
-def step_of_rank(rank: int, ranks: int, threads: int) -> Iterator[tuple[int, str]]:
-    """(time, line): uneven work, a message to the next rank in a ring, and an MPI_Allreduce."""
+def step_of_rank(rank: int, ranks: int, threads: int,
+                 has_collective: bool) -> Iterator[tuple[int, str]]:
+    """(time, line): uneven work, a message to the next rank in a ring, and an MPI_Allreduce.
+
+    Without the collective, an MPI_Comm_rank takes its time.
+    """
     def place(thread: int = 0, of_rank: int = rank) -> str:
         return f"0:1:{of_rank + 1}:{thread + 1}"
 
@@ -115,13 +119,17 @@ def step_of_rank(rank: int, ranks: int, threads: int) -> Iterator[tuple[int, str
                     "710000:760000:8192:1")
     yield from span(730_000, 760_000, 8, "50000001:6", "50000001:0")
     yield from span(760_000, 800_000 + late, 1)
-    yield from span(800_000 + late, 900_000, 13, "50000002:10:50100004:1", "50000002:0")
+    if has_collective:
+        yield from span(800_000 + late, 900_000, 13, "50000002:10:50100004:1", "50000002:0")
+    else:
+        yield from span(800_000 + late, 900_000, 15, "50000003:19", "50000003:0")
 
 
-def one_step(ranks: int, threads: int) -> bytes:
+def one_step(ranks: int, threads: int, has_collective: bool = True) -> bytes:
     """A trace of one time step of a program of this shape, sorted as Extrae would."""
     records = sorted((record for rank in range(ranks)
-                      for record in step_of_rank(rank, ranks, threads)), key=lambda pair: pair[0])
+                      for record in step_of_rank(rank, ranks, threads, has_collective)),
+                     key=lambda pair: pair[0])
     tasks = ",".join([f"{threads}:1"] * ranks)
     members = ":".join(str(rank + 1) for rank in range(ranks))
     return "\n".join([
@@ -129,10 +137,17 @@ def one_step(ranks: int, threads: int) -> bytes:
         f"c:1:1:{ranks}:{members}", *(line for _, line in records), ""]).encode()
 
 
-def compress(source: Path, tool: str, directory: Path) -> Path:
+def made_up(ranks: int, threads: int, has_collective: bool, size: int, target: Path) -> None:
+    stretch(one_step(ranks, threads, has_collective), target, size)
+
+
+def stretch_file(source: Path, size: int, target: Path) -> None:
+    stretch(read_text(source), target, size)
+    copy_labels(source, target)
+
+
+def compress(source: Path, tool: str, target: Path) -> None:
     """With gzip or bgzip, at their default level, which is also Extrae's."""
-    target = directory / f"{source.stem}-{tool}.prv.gz"
     with target.open("wb") as file:
         subprocess.run([tool, "-c", source], stdout=file, check=True)
     copy_labels(source, target.with_suffix(""))
-    return target

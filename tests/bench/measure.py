@@ -6,8 +6,12 @@ import subprocess
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
 import h5py
+import numpy
+
+from make_profiles import files_of
 
 # All workers are on one machine. The user's own settings win.
 ENVIRONMENT = {
@@ -21,19 +25,26 @@ ENVIRONMENT = {
 
 @dataclass
 class Timing:
-    """A command, and its fastest run so far."""
+    """A command, and its runs so far. The lists have an item for each run."""
 
     label: str
     command: list[str]
+    source: Path | None = None  # the input that it reads
     output: Path | None = None  # the result that it writes
     yardstick: "Timing | None" = None
     launch: "Timing | None" = None  # the same command on a tiny input
+    baseline: "Timing | None" = None  # the same command of the second build
     same_as: "Timing | None" = None  # whose tables it must equal
 
-    seconds: float = float("inf")
-    peak_bytes: int | None = None  # of the largest worker, in any run
-    phases: dict[str, float] = field(default_factory=dict)
+    seconds: list[float] = field(default_factory=list)
+    yardstick_seconds: list[float] = field(default_factory=list)  # of its run just before
+    workers: list[numpy.ndarray] = field(default_factory=list)  # /provenance/workers
+    phases: list[dict[str, float]] = field(default_factory=list)  # of the slowest worker in each
     digest: str = ""
+
+    def net_seconds(self) -> list[float]:
+        launch = median(self.launch.seconds) if self.launch else 0
+        return [seconds - launch for seconds in self.seconds]
 
 
 def tables_digest(file: h5py.File) -> str:
@@ -50,16 +61,16 @@ def tables_digest(file: h5py.File) -> str:
     return digest.hexdigest()
 
 
-def read_result(timing: Timing, is_fastest: bool) -> None:
+def read_result(timing: Timing) -> None:
     with h5py.File(timing.output, "r") as file:
-        peak = int(file["provenance/workers"]["peak_memory_bytes"].max())
-        timing.peak_bytes = max(timing.peak_bytes or 0, peak)
+        phases: dict[str, float] = {}
+        for row in file["provenance/phases"][:]:
+            phase = row["phase"].decode()
+            phases[phase] = max(phases.get(phase, 0), float(row["time_s"]))
+
+        timing.phases.append(phases)
+        timing.workers.append(file["provenance/workers"][:])
         timing.digest = timing.digest or tables_digest(file)
-        if is_fastest:
-            timing.phases = {}
-            for row in file["provenance/phases"][:]:
-                phase = row["phase"].decode()
-                timing.phases[phase] = max(timing.phases.get(phase, 0), float(row["time_s"]))
 
 
 def run_once(timing: Timing) -> None:
@@ -75,24 +86,34 @@ def run_once(timing: Timing) -> None:
         raise ChildProcessError(f"{shlex.join(timing.command)} exited with {done.returncode}:\n"
                                 + done.stderr.decode(errors="replace"))
 
+    timing.seconds.append(seconds)
     if timing.output is not None:
-        read_result(timing, seconds < timing.seconds)
-    timing.seconds = min(timing.seconds, seconds)
+        read_result(timing)
+
+
+def load_into_page_cache(path: Path) -> None:
+    for name in files_of(path):
+        with name.open("rb") as file:
+            while file.read(1 << 20):
+                pass
 
 
 def measure(timings: list[Timing], rounds: int, pause: int) -> None:
-    """Takes turns, so that a slow spell of the machine falls on all alike.
+    """Runs each command once in each round, just after its yardstick.
 
-    In a virtual machine, memory that was just freed can be far cheaper to touch than memory that
-    the host has taken back. So that a reduction's time does not depend on the command before it,
-    each runs twice in a row, or else after a pause.
+    A slow spell of the machine then falls on both alike. No command runs twice in a row, since the
+    second run would find memory that was just freed, which can be far cheaper to touch.
     """
+    for source in {timing.source for timing in timings if timing.source is not None}:
+        load_into_page_cache(source)
+
     for _ in range(rounds):
         for timing in timings:
-            if timing.output is not None and pause > 0:
+            if timing.yardstick is not None:
+                run_once(timing.yardstick)
+                timing.yardstick_seconds.append(timing.yardstick.seconds[-1])
+            if timing.output is not None:
                 time.sleep(pause)
-            elif timing.output is not None:
-                run_once(timing)
             run_once(timing)
             if timing.launch is not None:
                 run_once(timing.launch)

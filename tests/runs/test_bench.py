@@ -6,8 +6,11 @@ from support import DATA, ENVIRONMENT, PROGRAM, ROOT, RunTest
 
 BENCH = ROOT / "tests/bench"
 sys.path.append(str(BENCH))
-import make_profiles  # noqa: E402 (needs the path above)
-import make_traces  # noqa: E402 (needs the path above)
+import make_profiles  # noqa: E402 (these need the path above)
+import make_traces  # noqa: E402
+import report  # noqa: E402
+from made_inputs import MadeInputs  # noqa: E402
+from measure import Timing, measure  # noqa: E402
 
 
 class BenchTest(RunTest):
@@ -22,29 +25,78 @@ class BenchTest(RunTest):
                              [row[column] * copies for row in original[table]])
         self.assertIn("ideal_duration_ns", stretched.attributes)
 
-    def test_a_made_up_trace_is_sound(self):
-        target = self.directory / "made-up.prv"
-        copies = make_traces.stretch(make_traces.one_step(ranks=5, threads=3), target, 50_000)
-        result = self.reduce(target)
+    def test_made_up_traces_are_sound_with_and_without_collectives(self):
+        for has_collective in True, False:
+            target = self.directory / "made-up.prv"
+            copies = make_traces.stretch(make_traces.one_step(5, 3, has_collective), target, 50_000)
+            result = self.reduce(target)
 
-        self.assertEqual(result["warnings"], [])
-        self.assertEqual(len(result.of_ranks("regions")), 5 * copies)
-        self.assertEqual([row["count"] for row in result["messages"]], [copies] * 5)
-        self.assertIn("ideal_duration_ns", result.attributes)
+            self.assertEqual(result["warnings"], [])
+            self.assertEqual(len(result.of_ranks("regions")), 5 * copies)
+            self.assertEqual([row["count"] for row in result["messages"]], [copies] * 5)
+            self.assertIn("ideal_duration_ns", result.attributes)
+            self.assertEqual(any(row["type"] == 50000002 for row in result["calls"]),
+                             has_collective)
 
     def test_both_made_up_perun_profiles_hold_the_samples(self):
-        types, records = (self.reduce(make(250, self.directory))["samples"]
+        made = MadeInputs(self.directory)
+        types, records = (self.reduce(made.get("made-up.perf", make, 250))["samples"]
                           for make in (make_profiles.perun_types, make_profiles.perun_records))
         self.assertEqual(len(types), 250)
         self.assertEqual(types, records)
 
-    def test_the_command_prints_a_row_for_each_case(self):
-        done = subprocess.run(
-            [sys.executable, "-B", BENCH / "bench.py", "--ranks=16", "--size=200k", "--rounds=1",
-             "--workers=2", "--cases=memory", "--peer=wc {}", "--program", PROGRAM],
-            env=ENVIRONMENT, capture_output=True, text=True)
+    def test_a_kept_input_is_reused_until_its_source_or_size_changes(self):
+        source = self.write("source.prv", make_traces.one_step(2, 1))
 
+        def get(size):
+            path = MadeInputs(self.directory / "kept").get(
+                "big.prv", make_traces.stretch_file, source, size)
+            return path, path.stat().st_mtime_ns
+
+        first = get(9000)
+        self.assertEqual(get(9000), first)
+        self.assertNotEqual(get(20000)[0], first[0])
+        source.write_bytes(make_traces.one_step(3, 1))
+        self.assertIn(b":3(1:1,1:1,1:1)", get(9000)[0].read_bytes())
+
+    def test_each_run_follows_one_of_its_yardstick(self):
+        log = self.directory / "log"
+
+        def timing(name, **fields):
+            return Timing(name, ["sh", "-c", f'printf {name} >> "$0"', log], **fields)
+
+        yardstick = timing("y")
+        first, second = timing("a", yardstick=yardstick), timing("b", yardstick=yardstick)
+        measure([first, second], rounds=2, pause=0)
+
+        self.assertEqual(log.read_text(), "yaybyayb")
+        self.assertEqual(second.yardstick_seconds, yardstick.seconds[1::2])
+
+    def test_figures_are_medians_of_neighbouring_runs(self):
+        launch = Timing("launch", [], seconds=[1, 9, 0])
+        row = report.times(Timing(
+            "new", [], seconds=[3, 13, 7], yardstick_seconds=[1, 2, 4], launch=launch,
+            baseline=Timing("old", [], seconds=[5, 5, 9], launch=launch)))
+
+        self.assertEqual([row[name] for name in ("seconds", "ratio", "net ratio", "to baseline")],
+                         ["7.000", "3.00", "2.00", "0.75"])
+        self.assertEqual(row["range"], "1.50..6.00")
+
+    def bench(self, *arguments):
+        done = subprocess.run([sys.executable, "-B", BENCH / "bench.py", "--program", PROGRAM,
+                               *arguments], env=ENVIRONMENT, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertRegex(done.stdout,
-                         r"\n--memory 128M, 2 workers( +-?[\d.]+){4} +md5sum +\d+ +same")
-        self.assertRegex(done.stdout, r"\npeer( +[\d.]+){2} +md5sum")
+        return done.stdout
+
+    def test_the_command_prints_a_row_for_each_case_and_build(self):
+        output = self.bench("--ranks=16", "--size=200k", "--rounds=1", "--workers=1",
+                            "--cases=memory", "--peer=wc {}", "--baseline", PROGRAM)
+
+        self.assertRegex(output, r"\n--memory 128M, 1 worker, baseline( +[\d.]+){3} +md5sum +\d+ ")
+        self.assertRegex(output,
+                         r"\n--memory 128M, 1 worker( +[\d.]+){3} +md5sum +[\d.]+ +\d+ +same")
+        self.assertRegex(output, r"\npeer( +[\d.]+){3} +md5sum")
+
+    def test_the_launch_of_several_workers_is_timed_too(self):
+        output = self.bench("--ring=16", "--size=200k", "--rounds=1", "--workers=2", "--cases=")
+        self.assertRegex(output, r"\ndefault, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
