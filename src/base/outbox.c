@@ -55,26 +55,19 @@ static uint32_t place_of(const struct outbox *outbox, const struct table_spec *s
     abort(); /* a table that was never declared is a bug that no input can cause */
 }
 
-static bool has_text(const struct table_spec *spec)
-{
-    for (size_t i = 0; i < spec->column_count; i++) {
-        if (spec->columns[i].type == COLUMN_TEXT) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void pack_texts(struct outbox *outbox, const struct table_spec *spec, const void *row,
                        struct row_chunk *chunk)
 {
+    uint8_t *widest = chunk->text_widths;
+
     for (size_t i = 0; i < spec->column_count; i++) {
         if (spec->columns[i].type == COLUMN_TEXT) {
             size_t start = outbox->packing.count;
             outbox->repaired_texts +=
                 text_append_utf8(&outbox->packing, column_text(&spec->columns[i], row));
             size_t width = smaller(outbox->packing.count - start, UINT8_MAX);
-            chunk->text_widths[i] = (uint8_t)larger(chunk->text_widths[i], width);
+            *widest = (uint8_t)larger(*widest, width);
+            widest++;
             vector_push(&outbox->packing);
         }
     }
@@ -92,7 +85,7 @@ static size_t add_chunk(struct outbox *outbox, const struct table_spec *spec, in
     size_t taken = smaller(count, CHUNK_SIZE / spec->row_size);
 
     outbox->packing.count = 0;
-    if (has_text(spec)) {
+    if (table_has_text(spec)) {
         size_t most = taken;
         for (taken = 0; taken < most && outbox->packing.count < CHUNK_SIZE; taken++) {
             pack_texts(outbox, spec, rows + taken * spec->row_size, &chunk);
@@ -131,6 +124,17 @@ void outbox_take(struct outbox *outbox, struct table *table, int32_t rank)
     table_clear(table);
 }
 
+void row_chunk_widen(const struct row_chunk *chunk, const struct table_spec *spec, uint8_t *widths)
+{
+    const uint8_t *widest = chunk->text_widths;
+
+    for (size_t i = 0; i < spec->column_count; i++) {
+        if (spec->columns[i].type == COLUMN_TEXT) {
+            widths[i] = (uint8_t)larger(widths[i], *widest++);
+        }
+    }
+}
+
 static void unpack_texts(const struct row_chunk *chunk, const struct table_spec *spec, void *bytes)
 {
     char *rows = bytes;
@@ -155,7 +159,7 @@ void *row_chunk_unpack(const struct row_chunk *chunk, const struct table_spec *s
                         vector_extend(buffer, chunk->row_count * spec->row_size));
         return buffer->items;
     }
-    if (has_text(spec)) {
+    if (table_has_text(spec)) {
         unpack_texts(chunk, spec, bytes);
     }
     return bytes;

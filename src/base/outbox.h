@@ -15,15 +15,15 @@ struct row_chunk {
     uint32_t table; /* its place among the declared specs */
     int32_t rank;
     uint32_t row_count;
-    uint8_t text_widths[MOST_COLUMNS]; /* of each column's longest text, up to 255 */
-    bool lacks_repeats;                /* its rows are in the short form of base/repeats.h */
+    uint8_t text_widths[MOST_TEXT_COLUMNS]; /* of each one's longest text, up to 255 */
+    bool lacks_repeats;                     /* its rows are in the short form of base/repeats.h */
     uint64_t size;
     uint64_t offset; /* in the spool */
 };
 
 struct outbox {
     struct vector specs;  /* the declared tables, alike on every worker */
-    struct vector chunks; /* in the order of their bytes */
+    struct vector chunks; /* in the order of their bytes, until the gather sorts them */
     struct spool *spool;
     const struct table_spec
         *repetitive;         /* a table whose rows wait without their repeats, or NULL */
@@ -47,6 +47,9 @@ void outbox_add(struct outbox *outbox, const struct table_spec *spec, int32_t ra
 void outbox_take(struct outbox *outbox, struct table *table, int32_t rank);
 
 const struct table_spec *outbox_spec(const struct outbox *outbox, const struct row_chunk *chunk);
+
+/* Raises `widths`, which has a place for every column, to the lengths of the chunk's texts. */
+void row_chunk_widen(const struct row_chunk *chunk, const struct table_spec *spec, uint8_t *widths);
 
 /* Turns a chunk's bytes back into rows, and returns them. They and their texts lie in the same
  * bytes, unless the chunk lacks its repeats: then they replace `buffer`, a VECTOR_OF(char).

@@ -43,6 +43,9 @@ static char *temporary_beside(const char *target)
 static void release(struct staged_file *file)
 {
     cleanup_set_file(NULL);
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
     free(file->target);
     free(file->temporary);
     *file = (struct staged_file){0};
@@ -60,8 +63,9 @@ bool staged_file_begin(struct staged_file *file, const char *path, struct error 
     file->temporary = temporary_beside(file->target);
     cleanup_set_file(file->temporary);
 
-    int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0 || close(descriptor) != 0) {
+    /* Kept open from the start: a later descriptor might not be told of an earlier failed write. */
+    file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file->descriptor < 0) {
         error_set(error, "%s: cannot write: %s", path, strerror(errno));
         staged_file_discard(file);
         return false;
@@ -69,9 +73,18 @@ bool staged_file_begin(struct staged_file *file, const char *path, struct error 
     return true;
 }
 
+void staged_file_start_writeback(const struct staged_file *file)
+{
+    /* Only a hint. Whatever fails here, the sync reports. */
+    sync_file_range(file->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 bool staged_file_commit(struct staged_file *file, struct error *error)
 {
-    if (rename(file->temporary, file->target) != 0) {
+    /* EINVAL is the answer of a file system that cannot sync. */
+    bool is_synced = fsync(file->descriptor) == 0 || errno == EINVAL;
+
+    if (!is_synced || rename(file->temporary, file->target) != 0) {
         error_set(error, "%s: cannot write: %s", file->path, strerror(errno));
         staged_file_discard(file);
         return false;

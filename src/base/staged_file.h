@@ -10,6 +10,7 @@ struct staged_file {
     const char *path; /* as the user gave it; borrowed */
     char *target;     /* the same, through any symbolic link */
     char *temporary;  /* write here */
+    int descriptor;   /* of the same, for syncing it */
 };
 
 /* Creates the empty temporary file. Refuses a path that holds anything but a regular file that
@@ -17,7 +18,11 @@ struct staged_file {
  */
 MUST_CHECK bool staged_file_begin(struct staged_file *file, const char *path, struct error *error);
 
-/* Gives the temporary file its final name. Releases `file`, also on failure. */
+/* Asks the system to begin storing what has been written so far, and does not wait for it. */
+void staged_file_start_writeback(const struct staged_file *file);
+
+/* Syncs the temporary file, so that a crash cannot leave a part of it under the final name, and
+ * gives it that name. Releases `file`, also on failure. */
 MUST_CHECK bool staged_file_commit(struct staged_file *file, struct error *error);
 
 void staged_file_discard(struct staged_file *file);

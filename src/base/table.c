@@ -19,6 +19,27 @@ void table_free(struct table *table)
     arena_free(&table->texts);
 }
 
+void table_own_texts(struct table *table, void *row)
+{
+    for (size_t i = 0; i < table->spec->column_count; i++) {
+        const struct column *column = &table->spec->columns[i];
+        if (column->type == COLUMN_TEXT) {
+            const char *copy = arena_duplicate(&table->texts, column_text(column, row));
+            memcpy((char *)row + column->offset, &copy, sizeof copy);
+        }
+    }
+}
+
+bool table_has_text(const struct table_spec *spec)
+{
+    for (size_t i = 0; i < spec->column_count; i++) {
+        if (spec->columns[i].type == COLUMN_TEXT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const struct column *table_column(const struct table_spec *spec, const char *name)
 {
     for (size_t i = 0; i < spec->column_count; i++) {

@@ -49,6 +49,7 @@ struct table_spec {
 enum {
     NO_RANK = -1, /* stands in for the rank of a table that is not in a rank's group */
     MOST_COLUMNS = 64,
+    MOST_TEXT_COLUMNS = 16,
 };
 
 /* clang-format off */
@@ -89,6 +90,11 @@ struct table table_make(const struct table_spec *spec);
 /* Removes the rows and their texts, and keeps the memory. */
 void table_clear(struct table *table);
 void table_free(struct table *table);
+
+/* Replaces the texts of one of its rows by copies in its own arena. */
+void table_own_texts(struct table *table, void *row);
+
+bool table_has_text(const struct table_spec *spec);
 
 /* The column of that name, or NULL. */
 const struct column *table_column(const struct table_spec *spec, const char *name);

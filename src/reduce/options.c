@@ -21,6 +21,10 @@ static bool flag_memory(const struct flag *flag, const char *value, void *field,
 
 static const struct flag common_flags[] = {
     {"output", "FILE", flag_text, FIELD(output), "the HDF5 file to write", 'o'},
+    {"layout", "groups|flat", flag_choice, FIELD(layout),
+     "store each rank's tables in its own group (the default), or as root tables with a rank "
+     "column, which is much faster for thousands of ranks",
+     0},
     {"memory", "SIZE", flag_memory, FIELD(memory),
      "what each worker keeps in memory before it spills to scratch (default 1G, or a third of its "
      "share of a Slurm job's memory)",

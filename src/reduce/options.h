@@ -19,6 +19,7 @@ struct reduce_options {
     const char *output;
     const char *scratch;
     uint64_t memory; /* 0 until it is given or chosen */
+    int layout;      /* an enum result_layout */
     bool quiet;
     bool is_dry_run;     /* then `output` may be NULL */
     const char *command; /* for /provenance; may be NULL */

@@ -24,16 +24,16 @@ hid_t hdf5_text_type(size_t width)
     return type;
 }
 
-#define RANK_GROUP "/ranks/%06d"
+#define RANK_NAME "%06d"
 
-char *layout_rank_path(int32_t rank)
+char *layout_rank_name(int32_t rank)
 {
-    return format_text(RANK_GROUP, rank);
+    return format_text(RANK_NAME, rank);
 }
 
 char *layout_path(const struct table_spec *spec, int32_t rank)
 {
-    return spec->is_per_rank ? format_text(RANK_GROUP "/%s", rank, spec->name)
+    return spec->is_per_rank ? format_text("/ranks/" RANK_NAME "/%s", rank, spec->name)
                              : format_text("/%s", spec->name);
 }
 

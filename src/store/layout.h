@@ -33,8 +33,8 @@ bool hdf5_close(hid_t identifier);
 /* A UTF-8 string type, which the caller closes. */
 hid_t hdf5_text_type(size_t width);
 
-/* Paths in the file, which the caller frees. */
-char *layout_rank_path(int32_t rank);
+/* The name of a rank's group, and the path of a table. The caller frees them. */
+char *layout_rank_name(int32_t rank);
 char *layout_path(const struct table_spec *spec, int32_t rank);
 
 /* Release it with hdf5_close(layout.type). */

@@ -23,7 +23,8 @@ enum result_kind result_kind(const struct result *result);
 bool result_integer(const struct result *result, const char *name, int64_t *value);
 const char *result_text(struct result *result, const char *name);
 
-/* Appends the ranks that have a group to a VECTOR_OF(int32_t), in rising order. */
+/* Appends the ranks, which in the default layout have a group, to a VECTOR_OF(int32_t), in rising
+ * order. */
 MUST_CHECK bool result_ranks(const struct result *result, struct vector *ranks,
                              struct error *error);
 

@@ -11,6 +11,16 @@
 enum {
     LARGEST_COMPACT_SIZE = 1 << 14, /* such a table is stored in its header, which saves a seek */
     PACKING_SIZE = 1 << 20,
+    METADATA_CACHE_SIZE = 1 << 18,
+    WRITEBACK_SIZE = 1 << 22,
+};
+
+/* What all datasets of one table share, so that a rank's group costs few calls of HDF5. */
+struct known_table {
+    const struct table_spec *spec; /* the key */
+    uint8_t text_widths[MOST_COLUMNS];
+    struct layout layout; /* for those widths */
+    bool is_described;
 };
 
 struct writer {
@@ -19,9 +29,18 @@ struct writer {
     bool has_failed;
     struct error failure;
     hid_t file;
-    hid_t link_settings;
-    struct map described; /* the specs whose descriptions are in the file */
+    hid_t link_settings; /* these three for creating datasets */
+    hid_t compact_settings;
+    hid_t contiguous_settings;
+
+    hid_t ranks_group; /* negative until a rank has a group */
+    hid_t open_group;
+    int32_t open_rank;
+    struct map ranks; /* of int32_t: those that have a group */
+
+    struct map tables;
     struct vector stored;
+    uint64_t size_since_writeback;
 };
 
 /* Takes any status or identifier from HDF5, which keeps the errno of the call that failed. */
@@ -40,6 +59,30 @@ static void close_checked(struct writer *writer, hid_t identifier)
     check(writer, hdf5_close(identifier) ? 0 : -1);
 }
 
+/* A header is not needed again once it is written. In a small cache, HDF5 writes it out and reuses
+ * its memory while the processor still has both at hand.
+ */
+static void limit_metadata_cache(hid_t access)
+{
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+
+    H5Pget_mdc_config(access, &cache);
+    cache.set_initial_size = true;
+    cache.initial_size = METADATA_CACHE_SIZE;
+    cache.min_size = METADATA_CACHE_SIZE;
+    cache.max_size = METADATA_CACHE_SIZE;
+    H5Pset_mdc_config(access, &cache);
+}
+
+static hid_t dataset_settings(H5D_layout_t storage)
+{
+    hid_t settings = H5Pcreate(H5P_DATASET_CREATE);
+
+    H5Pset_obj_track_times(settings, false);
+    H5Pset_layout(settings, storage);
+    return settings;
+}
+
 static void create_file(struct writer *writer)
 {
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
@@ -53,6 +96,7 @@ static void create_file(struct writer *writer)
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
     H5Pset_file_locking(access, false, true);
 #endif
+    limit_metadata_cache(access);
     H5Pset_obj_track_times(creation, false);
 
     errno = 0;
@@ -70,7 +114,13 @@ struct writer *writer_create(const char *path)
     writer->file = H5I_INVALID_HID;
     writer->link_settings = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(writer->link_settings, true);
-    writer->described = MAP_OF(uintptr_t, uintptr_t);
+    writer->compact_settings = dataset_settings(H5D_COMPACT);
+    writer->contiguous_settings = dataset_settings(H5D_CONTIGUOUS);
+    writer->ranks_group = H5I_INVALID_HID;
+    writer->open_group = H5I_INVALID_HID;
+    writer->open_rank = NO_RANK;
+    writer->ranks = MAP_OF(int32_t, int32_t);
+    writer->tables = MAP_OF(struct known_table, const struct table_spec *);
     writer->stored = VECTOR_OF(char);
 
     writer->is_staged = staged_file_begin(&writer->staged, path, &writer->failure);
@@ -81,14 +131,31 @@ struct writer *writer_create(const char *path)
     return writer;
 }
 
+static void close_file(struct writer *writer)
+{
+    close_checked(writer, writer->open_group);
+    close_checked(writer, writer->ranks_group);
+    close_checked(writer, writer->file);
+    writer->open_group = H5I_INVALID_HID;
+    writer->ranks_group = H5I_INVALID_HID;
+    writer->file = H5I_INVALID_HID;
+}
+
 void writer_discard(struct writer *writer)
 {
-    hdf5_close(writer->file);
+    close_file(writer);
     hdf5_close(writer->link_settings);
+    hdf5_close(writer->compact_settings);
+    hdf5_close(writer->contiguous_settings);
     if (writer->is_staged) {
         staged_file_discard(&writer->staged);
     }
-    map_free(&writer->described);
+    for (size_t i = 0; i < writer->tables.entries.count; i++) {
+        const struct known_table *table = vector_at(&writer->tables.entries, i);
+        hdf5_close(table->layout.type);
+    }
+    map_free(&writer->tables);
+    map_free(&writer->ranks);
     vector_free(&writer->stored);
     free(writer);
 }
@@ -137,31 +204,55 @@ void writer_list_tables(struct writer *writer, const char *names)
     close_checked(writer, group);
 }
 
+/* Whoever browses to a later rank finds no attributes there, and must be told where they are. */
+static void create_ranks_group(struct writer *writer)
+{
+    static const char *const description =
+        "A group for each rank. The units and descriptions of a table are attributes of it in the "
+        "lowest rank that has it";
+
+    writer->ranks_group =
+        check(writer, H5Gcreate2(writer->file, "ranks", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    write_texts(writer, writer->ranks_group, "description", &description, 0);
+}
+
+/* Creates the group if need be. It stays open until another is wanted. */
+static hid_t group_of_rank(struct writer *writer, int32_t rank)
+{
+    if (rank == writer->open_rank) {
+        return writer->open_group;
+    }
+    if (writer->ranks_group < 0) {
+        create_ranks_group(writer);
+    }
+
+    char *name = layout_rank_name(rank);
+    bool is_new = false;
+
+    map_enter(&writer->ranks, &rank, &is_new);
+    close_checked(writer, writer->open_group);
+    writer->open_rank = rank;
+    writer->open_group = check(writer, is_new ? H5Gcreate2(writer->ranks_group, name, H5P_DEFAULT,
+                                                           H5P_DEFAULT, H5P_DEFAULT)
+                                              : H5Gopen2(writer->ranks_group, name, H5P_DEFAULT));
+    free(name);
+    return writer->open_group;
+}
+
 void writer_add_ranks(struct writer *writer, int32_t count)
 {
     for (int32_t rank = 0; rank < count && !writer->has_failed; rank++) {
-        char *path = layout_rank_path(rank);
-        hid_t group =
-            H5Gcreate2(writer->file, path, writer->link_settings, H5P_DEFAULT, H5P_DEFAULT);
-        close_checked(writer, check(writer, group));
-        free(path);
+        if (map_find(&writer->ranks, &rank) == NULL) {
+            group_of_rank(writer, rank);
+        }
     }
 }
 
-/* Only the first dataset of each table is described: for many ranks, the attributes would take
- * more time and space than the rows.
- */
 static void describe(struct writer *writer, hid_t handle, const struct table_spec *spec)
 {
     const char *units[MOST_COLUMNS];
     const char *descriptions[MOST_COLUMNS];
-    uintptr_t key = (uintptr_t)spec;
-    bool is_first = false;
 
-    map_enter(&writer->described, &key, &is_first);
-    if (!is_first) {
-        return;
-    }
     for (size_t i = 0; i < spec->column_count; i++) {
         units[i] = spec->columns[i].unit;
         descriptions[i] = spec->columns[i].description;
@@ -171,98 +262,117 @@ static void describe(struct writer *writer, hid_t handle, const struct table_spe
     write_texts(writer, handle, "column_descriptions", descriptions, spec->column_count);
 }
 
-static hid_t create_dataset(struct writer *writer, const char *path, const struct layout *layout,
-                            hid_t space)
+/* The dataset's table, with a layout for its texts. Most often the last one still fits. */
+static struct known_table *table_of(struct writer *writer, const struct dataset *dataset)
 {
-    hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
-
-    H5Pset_obj_track_times(creation, false);
-    if ((size_t)H5Sget_simple_extent_npoints(space) * layout->row_size <= LARGEST_COMPACT_SIZE) {
-        H5Pset_layout(creation, H5D_COMPACT);
-    }
-
-    hid_t handle = check(writer, H5Dcreate2(writer->file, path, layout->type, space,
-                                            writer->link_settings, creation, H5P_DEFAULT));
-    hdf5_close(creation);
-    describe(writer, handle, layout->spec);
-    return handle;
-}
-
-static struct layout layout_of(const struct dataset *dataset)
-{
+    bool is_new = false;
+    struct known_table *table = map_enter(&writer->tables, &dataset->spec, &is_new);
     size_t widths[MOST_COLUMNS];
 
+    if (!is_new && memcmp(table->text_widths, dataset->text_widths, MOST_COLUMNS) == 0) {
+        return table;
+    }
     for (size_t i = 0; i < MOST_COLUMNS; i++) {
         size_t width = dataset->text_widths[i];
         widths[i] = width <= WIDEST_FIXED_TEXT ? larger(width, 1) : VARIABLE_WIDTH;
     }
-    return layout_make(dataset->spec, widths);
+    if (!is_new) {
+        hdf5_close(table->layout.type);
+    }
+    table->layout = layout_make(dataset->spec, widths);
+    memcpy(table->text_widths, dataset->text_widths, MOST_COLUMNS);
+    return table;
+}
+
+/* Creates it, unless it has rows already. */
+static hid_t open_dataset(struct writer *writer, const struct dataset *dataset,
+                          struct known_table *table, hid_t space)
+{
+    const struct table_spec *spec = dataset->spec;
+    hid_t parent = spec->is_per_rank ? group_of_rank(writer, dataset->rank) : writer->file;
+
+    if (dataset->rows_written > 0) {
+        return check(writer, H5Dopen2(parent, spec->name, H5P_DEFAULT));
+    }
+
+    bool is_small = dataset->row_count * table->layout.row_size <= LARGEST_COMPACT_SIZE;
+    hid_t links = strchr(spec->name, '/') != NULL ? writer->link_settings : H5P_DEFAULT;
+    hid_t settings = is_small ? writer->compact_settings : writer->contiguous_settings;
+    hid_t handle = check(writer, H5Dcreate2(parent, spec->name, table->layout.type, space, links,
+                                            settings, H5P_DEFAULT));
+
+    /* Only the first: for many ranks, the attributes would take more time and space than rows. */
+    if (!table->is_described) {
+        describe(writer, handle, spec);
+        table->is_described = true;
+    }
+    return handle;
 }
 
 static void write_rows(struct writer *writer, hid_t handle, hid_t space,
                        const struct layout *layout, hsize_t first, const void *rows, hsize_t count)
 {
-    hid_t memory_space = H5Screate_simple(1, &count, NULL);
-
     if (!layout->matches_struct) {
         writer->stored.count = 0;
         layout_pack(layout, rows, count, vector_extend(&writer->stored, count * layout->row_size));
         rows = writer->stored.items;
     }
+    if ((hssize_t)count == H5Sget_simple_extent_npoints(space)) {
+        check(writer, H5Dwrite(handle, layout->type, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows));
+        return;
+    }
+
+    hid_t memory_space = H5Screate_simple(1, &count, NULL);
     check(writer, H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &count, NULL));
     check(writer, H5Dwrite(handle, layout->type, memory_space, space, H5P_DEFAULT, rows));
     hdf5_close(memory_space);
 }
 
-void writer_append(struct writer *writer, struct dataset *dataset, const void *rows, size_t count)
+/* Keeps the disk busy meanwhile, so that the sync at the end has little left to do. */
+static void count_written(struct writer *writer, uint64_t size)
 {
-    if (writer->has_failed) {
+    writer->size_since_writeback += size;
+    if (writer->size_since_writeback >= WRITEBACK_SIZE) {
+        staged_file_start_writeback(&writer->staged);
+        writer->size_since_writeback = 0;
+    }
+}
+
+void writer_write_at(struct writer *writer, struct dataset *dataset, uint64_t first,
+                     const void *rows, size_t count)
+{
+    if (writer->has_failed || count == 0) {
         return;
     }
 
-    char *path = layout_path(dataset->spec, dataset->rank);
-    struct layout layout = layout_of(dataset);
+    struct known_table *table = table_of(writer, dataset);
+    const struct layout *layout = &table->layout;
     hsize_t row_count = dataset->row_count;
     hid_t space = H5Screate_simple(1, &row_count, NULL);
-    hid_t handle = dataset->rows_written == 0
-                       ? create_dataset(writer, path, &layout, space)
-                       : check(writer, H5Dopen2(writer->file, path, H5P_DEFAULT));
+    hid_t handle = open_dataset(writer, dataset, table, space);
 
     for (size_t done = 0; done < count && !writer->has_failed;) {
-        size_t step = smaller(count - done, PACKING_SIZE / layout.row_size);
-        write_rows(writer, handle, space, &layout, dataset->rows_written,
+        size_t step = smaller(count - done, PACKING_SIZE / layout->row_size);
+        write_rows(writer, handle, space, layout, first + done,
                    (const char *)rows + done * dataset->spec->row_size, step);
-        dataset->rows_written += step;
         done += step;
     }
-
+    dataset->rows_written += count;
     close_checked(writer, handle);
     hdf5_close(space);
-    hdf5_close(layout.type);
-    free(path);
+    count_written(writer, count * layout->row_size);
 }
 
-/* Whoever browses to a later rank finds no attributes there, and must be told where they are. */
-static void describe_ranks(struct writer *writer)
+void writer_append(struct writer *writer, struct dataset *dataset, const void *rows, size_t count)
 {
-    static const char *const description =
-        "A group for each rank. The units and descriptions of a table are attributes of it in the "
-        "lowest rank that has it";
-
-    if (!writer->has_failed && H5Lexists(writer->file, "ranks", H5P_DEFAULT) > 0) {
-        hid_t group = check(writer, H5Gopen2(writer->file, "ranks", H5P_DEFAULT));
-        write_texts(writer, group, "description", &description, 0);
-        close_checked(writer, group);
-    }
+    writer_write_at(writer, dataset, dataset->rows_written, rows, count);
 }
 
 bool writer_commit(struct writer *writer, struct error *error)
 {
     bool ok = false;
 
-    describe_ranks(writer);
-    close_checked(writer, writer->file);
-    writer->file = H5I_INVALID_HID;
+    close_file(writer);
     if (writer->has_failed) {
         *error = writer->failure;
     } else {

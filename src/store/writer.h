@@ -17,6 +17,7 @@ struct dataset {
     int32_t rank;
     uint64_t row_count;
     uint64_t rows_written;
+    uint64_t first_row;                /* of a rank's part, in a flat table */
     uint8_t text_widths[MOST_COLUMNS]; /* of each column's longest text, up to 255 */
 };
 
@@ -33,10 +34,16 @@ void writer_set_text(struct writer *writer, const char *name, const char *value)
 /* Notes the tables that this release knows, so that a reader can tell empty from unknown. */
 void writer_list_tables(struct writer *writer, const char *names);
 
-/* Creates the groups of the ranks from 0 to count - 1. Others are made by their first table. */
+/* Gives the ranks from 0 to count - 1 a group, if no table has yet made one. */
 void writer_add_ranks(struct writer *writer, int32_t count);
 
-/* Writes the dataset's next rows, creating it with the first. */
+/* Writes the dataset's next rows, creating it with the first. It is fastest to write all datasets
+ * of one rank before the next.
+ */
 void writer_append(struct writer *writer, struct dataset *dataset, const void *rows, size_t count);
+
+/* The same for rows in any order. Each is written once. */
+void writer_write_at(struct writer *writer, struct dataset *dataset, uint64_t first,
+                     const void *rows, size_t count);
 
 #endif

@@ -5,7 +5,16 @@
 #include "base/table.h"
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 1,
+
+    /* So that the first release refuses a flat result, in which it would find no ranks. */
+    FLAT_FORMAT_VERSION = 2,
+};
+
+/* How the tables of the ranks are stored: in a group for each rank, or as store/flat.h says. */
+enum result_layout {
+    LAYOUT_GROUPS,
+    LAYOUT_FLAT,
 };
 
 enum result_kind {

@@ -19,7 +19,10 @@ static int open_sample(void **state)
 {
     const char *path = test_text_file("sample.h5", "");
     struct writer *writer = writer_create(path);
-    struct dataset dataset = {&warnings_table, NO_RANK, ROW_COUNT, 0, {1, 0, 1, 20}};
+    struct dataset dataset = {.spec = &warnings_table,
+                              .rank = NO_RANK,
+                              .row_count = ROW_COUNT,
+                              .text_widths = {1, 0, 1, 20}};
     struct warning_row *rows = allocate(ROW_COUNT, sizeof *rows);
     struct error error;
 

@@ -82,8 +82,10 @@ static void texts_are_repaired_and_measured(void **state)
     assert_string_equal(rows[0].key, "caf\\xe9");
     assert_string_equal(rows[0].value, "");
     assert_string_equal(rows[1].value, long_text);
-    assert_int_equal(chunks[0].text_widths[1], 7);
-    assert_int_equal(chunks[0].text_widths[2], 255);
+
+    uint8_t widths[] = {0, 3, 0};
+    row_chunk_widen(&chunks[0], &metadata_table, widths);
+    assert_memory_equal(widths, ((uint8_t[]){0, 7, 255}), sizeof widths);
 
     struct range_row *ranges = open_chunk(&outbox, &chunks[1]);
     assert_ptr_equal(outbox_spec(&outbox, &chunks[1]), &ranges_table);

@@ -233,12 +233,18 @@ static void every_declared_table_fits_and_has_its_optional_columns_last(void **s
     catalog_list(RESULT_PROFILE, &list);
     for (size_t i = 0; i < list.count; i++) {
         const struct table_spec *spec = *(const struct table_spec **)vector_at(&list, i);
-        assert_in_range(spec->column_count, 1, MOST_COLUMNS);
+        size_t text_count = spec->columns[0].type == COLUMN_TEXT;
+
+        /* The flat layout adds the column `rank`. */
+        assert_in_range(spec->column_count, 1, MOST_COLUMNS - 1);
+        assert_false(spec->is_per_rank && table_column(spec, "rank") != NULL);
         assert_null(spec->columns[0].implied);
         for (size_t column = 1; column < spec->column_count; column++) {
             assert_true(spec->columns[column].implied != NULL ||
                         spec->columns[column - 1].implied == NULL);
+            text_count += spec->columns[column].type == COLUMN_TEXT;
         }
+        assert_in_range(text_count, 0, MOST_TEXT_COLUMNS);
     }
     vector_free(&list);
 }
