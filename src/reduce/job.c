@@ -1,6 +1,8 @@
 #include "reduce/job.h"
 
+#include "base/packing.h"
 #include "input/file.h"
+#include "tables/common_tables.h"
 
 enum {
     OUTBOX_DIVISOR = 8
@@ -13,6 +15,7 @@ struct job job_make(struct team *team, const struct reduce_options *options)
         .options = options,
         .outbox = outbox_make(options->memory / OUTBOX_DIVISOR, options->scratch),
         .warnings = warnings_make(),
+        .host = host_make(team),
         .provenance = provenance_make(team_worker(team)),
         .progress = progress_make(team_leads(team) && !options->quiet),
         .attributes = VECTOR_OF(struct root_attribute),
@@ -24,6 +27,7 @@ void job_free(struct job *job)
     progress_clear(&job->progress);
     outbox_free(&job->outbox);
     warnings_free(&job->warnings);
+    host_free(&job->host);
     provenance_free(&job->provenance);
     vector_free(&job->attributes);
     arena_free(&job->texts);
@@ -56,6 +60,40 @@ bool job_add_input(struct job *job, const char *path, const char *format, uint64
     }
     provenance_add_input(&job->provenance, path, format, size);
     return true;
+}
+
+bool job_check_ranges(struct job *job, struct error *error)
+{
+    if (job->host.is_alone) {
+        return true;
+    }
+
+    const struct vector *listed = &job->provenance.inputs.rows;
+    struct vector packed = VECTOR_OF(char);
+    for (size_t i = 0; i < listed->count; i++) {
+        const struct input_row *input = vector_at(listed, i);
+        pack_text(&packed, input->path);
+        pack_number(&packed, (uint64_t)input->size_bytes);
+    }
+    team_broadcast(job->team, &packed);
+
+    struct vector inputs = VECTOR_OF(struct input_row);
+    for (struct unpacker unpacker = unpacker_of(&packed); unpacker_has_more(&unpacker);) {
+        struct input_row input = {.path = unpack_text(&unpacker)};
+        input.size_bytes = (int64_t)unpack_number(&unpacker);
+        vector_append(&inputs, &input, 1);
+    }
+
+    for (size_t i = 0; i < job->provenance.ranges.rows.count; i++) {
+        const struct range_row *range = vector_at(&job->provenance.ranges.rows, i);
+        const struct input_row *input = vector_at(&inputs, (size_t)range->input);
+        if (range->begin_byte < range->end_byte) {
+            host_look_at(&job->host, input->path, (uint64_t)input->size_bytes);
+        }
+    }
+    vector_free(&inputs);
+    vector_free(&packed);
+    return host_check_inputs(&job->host, error);
 }
 
 struct spool *job_create_spool(const struct job *job, size_t divisor)

@@ -3,6 +3,7 @@
 #define SHARDPROF_REDUCE_JOB_H
 
 #include "base/warnings.h"
+#include "reduce/host.h"
 #include "reduce/progress.h"
 #include "reduce/provenance.h"
 #include "tables/catalog.h"
@@ -18,6 +19,7 @@ struct job {
     const struct reduce_options *options;
     struct outbox outbox; /* with the tables of the result's kind declared */
     struct warnings warnings;
+    struct host host;
     struct provenance provenance;
     struct progress progress; /* shown by worker 0 alone */
 
@@ -28,7 +30,7 @@ struct job {
     struct arena texts;
 };
 
-/* The outbox takes an eighth of --memory. The rest is the driver's. */
+/* Collective. The outbox takes an eighth of --memory. The rest is the driver's. */
 struct job job_make(struct team *team, const struct reduce_options *options);
 void job_free(struct job *job);
 
@@ -41,6 +43,9 @@ void job_set_text(struct job *job, const char *name, const char *value);
 /* On worker 0: notes an input in /provenance, and refuses it if it is the output. */
 MUST_CHECK bool job_add_input(struct job *job, const char *path, const char *format, uint64_t size,
                               struct error *error);
+
+/* Collective. Fails unless each worker's node has the inputs of its ranges in /provenance. */
+MUST_CHECK bool job_check_ranges(struct job *job, struct error *error);
 
 /* A spool for a `divisor`th of --memory. */
 struct spool *job_create_spool(const struct job *job, size_t divisor) NEVER_NULL;

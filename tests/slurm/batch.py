@@ -9,7 +9,7 @@ from support import DATA, ENVIRONMENT, PROGRAM, ROOT, Result
 
 JOBS = ROOT / "jobs"
 TRACE = DATA / "traces/stencil_4x2.prv"
-ENDED = {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT"}
+ENDED = {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL"}
 
 Outcome = namedtuple("Outcome", "state status log")
 

@@ -33,10 +33,19 @@ static enum unit_status read_unit(struct parsing *parsing, size_t index, struct 
     const struct profile_plan *plan = parsing->plan;
     const struct planned_run *run = run_of(plan, index);
     const struct planned_file *origin = vector_at(&plan->origins, file_of(plan, index));
+    const struct run_file *files = run->run.files;
+    size_t own = unit_at(plan, index)->unit.file;
+
+    host_look_at(&parsing->job->host, files[own].path, files[own].size);
+
     enum unit_status status =
         reader_read(&parsing->readers[run->format], &run->run, &unit_at(plan, index)->unit, index,
                     index == run->first_unit, error);
 
+    /* The reader may have missed a file that the run's units share. */
+    for (size_t i = 0; status == UNIT_BAD_RUN && i < run->run.file_count; i++) {
+        host_look_at(&parsing->job->host, files[i].path, files[i].size);
+    }
     return status == UNIT_FOREIGN && origin->must_be_read ? UNIT_BAD_FILE : status;
 }
 
@@ -207,7 +216,8 @@ bool profile_parse(struct job *job, const struct profile_plan *plan, struct inpu
         parsing.readers[i] = reader_make(formats[i], &parsing.options[i], parsing.builder);
     }
 
-    bool ok = team_agree(job->team, read_share(&parsing, error), error);
+    bool is_read = read_share(&parsing, error);
+    bool ok = host_check_inputs(&job->host, error) && team_agree(job->team, is_read, error);
     *is_complete = team_combine_one(job->team, TEAM_SUM, parsing.rejections.count) == 0;
     ok = ok && (!*is_complete || merge_states(&parsing, error));
 

@@ -120,6 +120,7 @@ static void examine_all(struct job *job, const struct inputs *inputs, struct vec
     for (uint64_t i = 0; i < end; i++) {
         const char *path = unpack_text(&packed);
         if (i >= first) {
+            host_look_at(&job->host, path, ANY_SIZE);
             struct finding finding = examine(path, job->options->profile.format, &head, &names);
             vector_append(findings, &finding, 1);
             progress_update(&job->progress, i, end);
@@ -224,9 +225,10 @@ bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *erro
 {
     struct vector findings = VECTOR_OF(struct finding);
     struct input *files = inputs->files.items;
-    bool ok = true;
 
     examine_all(job, inputs, &findings);
+
+    bool ok = host_check_inputs(&job->host, error);
     for (size_t i = 0; i < inputs->files.count; i++) {
         const struct finding *finding = vector_at(&findings, i);
         files[i].size = finding->size;

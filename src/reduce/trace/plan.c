@@ -14,7 +14,7 @@ static bool note_shares(struct trace_job *work, struct error *error)
     for (size_t i = 0; i < work->shares.ranges.count; i++) {
         provenance_add_range(&work->job->provenance, ranges[i].file, ranges[i].bytes);
     }
-    return team_agree(work->job->team, ok, error);
+    return team_agree(work->job->team, ok, error) && job_check_ranges(work->job, error);
 }
 
 static bool check_application(const struct trace_job *work, struct error *error)
