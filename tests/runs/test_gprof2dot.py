@@ -1,5 +1,5 @@
 """gprof2dot's call graphs."""
-from call_trees import ReaderTest, edges, values
+from call_trees import ReaderTest, edges, metrics, values
 from support import DATA
 
 GRAPH = r"""digraph {
@@ -28,6 +28,26 @@ class Gprof2dotTest(ReaderTest):
             ("std::map<int,long>::find(int const&)", "libc.so", "")])
         self.assertEqual(edges(result),
                          {("1", "a -> [b];"), ("a -> [b];", "a -> [b];"), ("a -> [b];", "1")})
+
+    def test_any_time_format_is_a_figure_and_no_name(self):
+        labels = [r"libc.so\n401234\n{}\n50.00%\n({})\n1×", r"libc.so\n3dsolve\n{}\n50.00%"]
+        for form, unit in [("%.7g", ""), ("%.3f s", "s"), ("%dms", "ms"), ("%9.2e sec", "s"),
+                           ("t=%.1f", "")]:
+            for count in 1, 2:
+                nodes = [f'{i} [label="{label.format(form % 8, form % 2)}"];'
+                         for i, label in enumerate(labels[-count:])]
+                result = self.reduce(self.write("a.dot", "digraph {" + "".join(nodes) + "}"))
+
+                self.assertEqual([row["label"] for row in result["nodes"]],
+                                 ["401234", "3dsolve"][-count:])
+                self.assertEqual(set(values(result, "absolute time (inc)").values()), {8})
+                self.assertEqual(metrics(result)["absolute time (inc)"]["unit"], unit)
+
+    def test_a_number_in_a_name_is_no_time(self):
+        for name in "3dsolve", "fft3", "cycle 1", "mod:12:main", "python3.11":
+            result = self.reduce(self.write("a.dot", rf'digraph {{ 1 [label="m\n{name}\n9%"] }}'))
+
+            self.assertEqual(result["nodes"][0]["label"], name)
 
     def test_a_real_graph_keeps_every_edge(self):
         path = DATA / "dot/pstats.dot"

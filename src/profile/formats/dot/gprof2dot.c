@@ -5,31 +5,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "profile/formats/dot/exported.h"
+#include "profile/formats/dot/label.h"
 #include "profile/formats/registry.h"
-
-#define TIMES_SIGN "\xc3\x97"
-
-/* A label ends with lines that are a number between two such texts. */
-static const struct shape {
-    const char *before;
-    const char *after;
-    struct metric metric;
-} SHAPES[] = {
-    {"", "%", {"time (inc)", "%", SCOPE_INCLUSIVE, COMBINE_SUM, false}},
-    {"(", "%)", {"time", "%", SCOPE_EXCLUSIVE, COMBINE_SUM, false}},
-    {"", TIMES_SIGN, {"calls", NULL, SCOPE_NONE, COMBINE_SUM, true}},
-    {"", "", {"absolute time (inc)", NULL, SCOPE_INCLUSIVE, COMBINE_SUM, true}},
-    {"(", ")", {"absolute time", NULL, SCOPE_EXCLUSIVE, COMBINE_SUM, true}},
-};
-
-struct label {
-    const char *process;
-    const char *module;
-    const char *function;
-    bool has_value[COUNT_OF(SHAPES)];
-    double values[COUNT_OF(SHAPES)];
-    bool has_time;
-};
 
 /* A node's declarations, merged as Graphviz merges them. */
 struct function {
@@ -51,71 +28,12 @@ static bool has_content(const struct candidate *candidate)
     return false;
 }
 
-static bool has_shape(const char *line, const struct shape *shape, double *value)
-{
-    if (!text_starts_with(line, shape->before)) {
-        return false;
-    }
-
-    const char *number = line + strlen(shape->before);
-    size_t length = strspn(number, "0123456789.e+-");
-    char *end = NULL;
-    *value = strtod(number, &end);
-
-    /* perf names a function without a symbol by its address, which may be all digits. */
-    bool may_be_address = *shape->after == '\0' && strpbrk(number, ".+-") == NULL;
-    return length > 0 && end == number + length && strcmp(end, shape->after) == 0 &&
-           !may_be_address;
-}
-
-static bool take_value(struct label *label, const char *line)
-{
-    for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
-        double value = 0;
-
-        if (has_shape(line, &SHAPES[i], &value)) {
-            /* --show-samples puts a second count before that of the calls. */
-            label->values[i] = label->has_value[i] ? label->values[i] : value;
-            label->has_value[i] = true;
-            label->has_time |= SHAPES[i].metric.scope != SCOPE_NONE;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Before the values come a process and a module, both optional, and then the function. --wrap may
- * have broken that over lines, of which the first then holds a character that no module has.
- */
-static struct label parse_label(char *text)
-{
-    struct label label = {0};
-    char *end = strrchr(text, '\n');
-
-    while (end != NULL && (end[1] == '\0' || take_value(&label, end + 1))) {
-        *end = '\0';
-        end = memrchr(text, '\n', (size_t)(end - text));
-    }
-
-    while ((end = strchr(text, '\n')) != NULL && text[strcspn(text, " (<,:\n")] == '\n') {
-        *end = '\0';
-        label.process = label.module;
-        label.module = text;
-        text = end + 1;
-    }
-
-    for (; end != NULL; end = strchr(end, '\n')) {
-        *end = ' ';
-    }
-    label.function = *text != '\0' ? text : NULL;
-    return label;
-}
-
 /* Returns whether the label gave a time. */
-static bool add_function(struct builder *builder, const char *id, struct function *function)
+static bool add_function(struct builder *builder, const char *id, struct function *function,
+                         const struct time_format *format)
 {
     char *text = duplicate_text(function->label != NULL ? function->label : "");
-    struct label label = parse_label(text);
+    struct dot_label label = dot_label_parse(text, format);
 
     function->node = builder_node(builder, NO_NODE,
                                   &(struct node){.name = id,
@@ -126,9 +44,10 @@ static bool add_function(struct builder *builder, const char *id, struct functio
     if (label.process != NULL) {
         builder_add_attribute(builder, function->node, "process", label.process);
     }
-    for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
+    for (enum figure i = 0; i < FIGURE_COUNT; i++) {
         if (label.has_value[i]) {
-            builder_add_value(builder, function->node, builder_metric(builder, &SHAPES[i].metric),
+            struct metric metric = dot_figure_metric(i, format);
+            builder_add_value(builder, function->node, builder_metric(builder, &metric),
                               label.values[i]);
         }
     }
@@ -157,15 +76,43 @@ static void merge_declarations(const struct dot_graph *graph, struct function *f
     }
 }
 
+/* The first label proposes a format, which holds if every other has a time written in it. */
+static struct time_format find_time_format(const struct function *functions, uint32_t count)
+{
+    struct time_format format = {0};
+
+    for (uint32_t i = 0; i < count; i++) {
+        const char *label = functions[i].label;
+
+        if (label == NULL || strchr(label, '\n') == NULL) {
+            continue;
+        }
+        if (!format.is_known) {
+            format = dot_label_time_format(label);
+        }
+
+        char *text = duplicate_text(label);
+        struct dot_label parsed = dot_label_parse(text, &format);
+        free(text);
+        if (!format.is_known ||
+            !(parsed.has_value[FIGURE_TOTAL] || parsed.has_value[FIGURE_SELF])) {
+            return (struct time_format){0};
+        }
+    }
+    return format;
+}
+
 static bool add_graph(struct reading *reading, const struct dot_graph *graph, struct error *error)
 {
     struct function *functions = allocate(graph->nodes.count, sizeof *functions);
     bool has_time = false;
 
     merge_declarations(graph, functions);
+
+    struct time_format format = find_time_format(functions, graph->nodes.count);
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
-        has_time |=
-            add_function(reading->builder, string_set_text(&graph->nodes, i), &functions[i]);
+        has_time |= add_function(reading->builder, string_set_text(&graph->nodes, i), &functions[i],
+                                 &format);
     }
     for (size_t i = 0; i < graph->statements.count; i++) {
         const struct dot_statement *edge = vector_at(&graph->statements, i);
