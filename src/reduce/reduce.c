@@ -1,6 +1,7 @@
 #include "reduce/reduce.h"
 
 #include "base/staged_file.h"
+#include "input/archive.h"
 #include "reduce/deliver.h"
 #include "reduce/profile/driver.h"
 #include "reduce/trace/driver.h"
@@ -13,6 +14,10 @@ static bool recognise(const struct reduce_options *options, int *format, struct 
 
     for (size_t i = 0; i < options->inputs.count; i++) {
         *format = trace_format_recognise(inputs[i]);
+        bool is_meant_as_trace = *format != NO_TRACE_FORMAT || options->given_trace_flag != NULL;
+        if (is_meant_as_trace && !archive_refuse(inputs[i], error)) {
+            return false;
+        }
         if (*format != NO_TRACE_FORMAT && options->inputs.count > 1) {
             return FAIL_USAGE(error, "%s is a trace, and a trace is reduced alone, not with %s",
                               inputs[i], inputs[i == 0 ? 1 : 0]);
@@ -52,7 +57,7 @@ static bool prepare(struct job *job, int *format, struct error *error)
     if (!team_agree(job->team, ok && spool_check_directory(job->options->scratch, error), error)) {
         return false;
     }
-    *format = (int)team_combine_one(job->team, TEAM_MAX, (uint64_t)(*format + 1)) - 1;
+    *format = (int)team_combine_one(job->team, TEAM_MAX, (uint64_t)*format + 1) - 1;
     job_set_kind(job, *format != NO_TRACE_FORMAT ? RESULT_TRACE : RESULT_PROFILE);
     return true;
 }

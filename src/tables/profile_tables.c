@@ -6,6 +6,9 @@ static const struct column runs_columns[] = {
     COLUMN(run_row, format, "", "The format that it was read as"),
     COLUMN(run_row, ranks, "", "How many ranks it has"),
     COLUMN(run_row, threads, "", "How many threads its ranks have together"),
+    OPTIONAL_COLUMN(
+        run_row, summarised, 0, "",
+        "1 if its ranks come combined, as in a Spot file, and are all stored as rank 0"),
 };
 const struct table_spec runs_table =
     ROOT_TABLE("runs", run_row, runs_columns, "The profiles among the inputs");

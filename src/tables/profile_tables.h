@@ -22,6 +22,7 @@ struct run_row {
     const char *format;
     int32_t ranks;
     int32_t threads; /* of all ranks together */
+    int32_t summarised;
 };
 extern const struct table_spec runs_table;
 

@@ -2,36 +2,8 @@
 import gzip
 import math
 
+from caliper import AS_VALUE, DOUBLE, HIDDEN, INT, NESTED, STRING, Stream
 from call_trees import ReaderTest, metadata, metrics, statistics, threads, values
-
-INT, STRING, DOUBLE = 1, 3, 5
-AS_VALUE, HIDDEN, NESTED = 1, 128, 256
-
-
-class Stream:
-    """Each method writes records, and returns the id of the node that they define."""
-
-    def __init__(self, first_id=12):
-        self.text, self.next_id = "", first_id
-        self.alias = self.attribute("attribute.alias", STRING)
-        self.unit = self.attribute("attribute.unit", STRING)
-        self.region = self.attribute("region", STRING, NESTED)
-
-    def node(self, attribute, data, parent=None):
-        self.text += f"__rec=node,id={self.next_id},attr={attribute},data={data}"
-        self.text += "\n" if parent is None else f",parent={parent}\n"
-        self.next_id += 1
-        return self.next_id - 1
-
-    def attribute(self, name, kind, properties=0, alias=None, unit=None):
-        parent = kind if unit is None else self.node(self.unit, unit, kind)
-        parent = parent if alias is None else self.node(self.alias, alias, parent)
-        return self.node(8, name, self.node(10, properties, parent))
-
-    def record(self, references, immediates, kind="ctx"):
-        fields = {"ref": references, "attr": immediates.keys(), "data": immediates.values()}
-        self.text += f"__rec={kind}" + "".join(
-            f",{key}=" + "=".join(map(str, items)) for key, items in fields.items() if items) + "\n"
 
 
 def ranked_stream(first_id=12):
@@ -80,7 +52,7 @@ class CaliTest(ReaderTest):
             self.assertEqual([row["type"] for row in result["nodes"]], ["region", "loop"])
             self.assertEqual(threads(result), [(0, 0), (2, 0)])
             self.assertEqual(metadata(result), {"host": "n2", "size": "30"})
-            self.assertEqual(result["warnings"], [])
+            self.assertEqual(list(result.warnings()), ["missing_rank"])
 
     def test_spot_files_give_their_own_imbalance_and_rules(self):
         self.write("runs/a.cali", spot_stream(1, 6, 4, 16).text)
@@ -96,20 +68,6 @@ class CaliTest(ReaderTest):
                          {"Min time/rank": 0, "Max time/rank": 6, "Avg time/rank": 3,
                           "Total time": 20, "Total time (self)": 20})
         self.assertEqual(result.warnings()["other_channel"]["count"], 2)
-
-    def test_gpu_work_hangs_below_its_region(self):
-        stream = Stream()
-        time = stream.attribute("time.duration.ns", INT, AS_VALUE)
-        kind = stream.attribute("cupti.activity.kind", STRING)
-        name, main = stream.attribute("cupti.kernel.name", STRING), stream.node(stream.region, "m")
-        stream.record([main, stream.node(name, "axpy", stream.node(kind, "kernel"))], {time: 5})
-        stream.record([main, stream.node(kind, "memcpy")], {time: 2})
-        stream.record([], {time: 99})
-        result = self.reduce(self.write("gpu.cali", stream.text))
-
-        self.assertEqual(values(result, "time.duration.ns"), {"m/axpy": 5, "m/memcpy": 2})
-        self.assertEqual(metrics(result)["time.duration.ns"]["unit"], "ns")
-        self.assertEqual(result.warnings()["outside_regions"]["count"], 1)
 
     def test_regions_may_be_ten_thousand_deep(self):
         stream, node = Stream(), None

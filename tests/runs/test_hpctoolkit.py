@@ -87,7 +87,8 @@ class HpctoolkitTest(ReaderTest):
         result = self.reduce(self.directory / "db")
 
         self.assertEqual(len(result["runs"]), 1)
-        self.assertEqual(result.warnings()["unrelated_file"]["count"], 2)
+        self.assertEqual({kind: row["count"] for kind, row in result.warnings().items()},
+                         {"hidden_or_backup": 1, "unrelated_file": 1})
 
     def test_a_damaged_matrix_is_named(self):
         directory = self.index().parent

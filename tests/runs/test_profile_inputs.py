@@ -30,8 +30,8 @@ class ProfileInputsTest(ReaderTest):
         self.assertEqual(self.runs(result), [("in/a.json", "hatchet"), ("in/b café", "tau"),
                                              ("in/z/deep/er/stacks", "folded")])
         self.assertEqual([(row["kind"], row["count"]) for row in result["warnings"]],
-                         [("unrelated_file", 6)])
-        self.assertEqual(result.stderr.count("warning"), 1)
+                         [("hidden_or_backup", 1), ("unrelated_file", 5)])
+        self.assertEqual(result.stderr.count("warning"), 2)
 
     def test_runs_are_in_sorted_order_and_read_once(self):
         first, second = self.stacks("in/a", 1), self.stacks("in/b", 2)

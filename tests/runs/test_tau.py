@@ -177,7 +177,7 @@ class TauTest(ReaderTest):
     def test_time_is_never_counted_twice(self):
         path = self.profile(CALL_PATHS)
         packed = self.write("run/profile.0.0.0.gz", gzip.compress(path.read_bytes()))
-        self.refuse_input(path.parent, "profile.0.0.0.gz: is the same thread as")
+        self.refuse_input(path.parent, "profile.0.0.0.gz: lies beside its twin")
 
         packed.unlink()
         self.profile(CALL_PATHS, "MULTI__TIME/profile.0.0.0")

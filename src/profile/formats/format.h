@@ -28,6 +28,9 @@ enum {
     UNIT_SIZE = 1 << 20, /* large files are cut into ranges of about this */
 };
 
+/* Of the warning "missing_rank", which the pipeline gives for a gap in a run's ranks. */
+#define MISSING_RANK_MESSAGE "a rank is missing, so the sums and the imbalance leave it out"
+
 /* Recognising */
 
 struct candidate {
@@ -145,6 +148,7 @@ struct format {
     bool (*has_name)(const struct candidate *candidate);
     bool (*has_content)(const struct candidate *candidate);
     const char *const *extensions;
+    bool is_archive; /* its files are tar or zip files, which the user is not told to unpack */
 
     /* Grouping. */
     enum grouping grouping;

@@ -1,6 +1,7 @@
 #include "profile/formats/reader.h"
 
 #include "base/text.h"
+#include "input/archive.h"
 #include "profile/tree/local_profile.h"
 
 struct run_file run_file_make(const char *path, uint64_t size, struct arena *arena)
@@ -15,10 +16,22 @@ struct run_file run_file_make(const char *path, uint64_t size, struct arena *are
     return (struct run_file){path, name, size};
 }
 
+/* An archive that was claimed by its name, or by --format, is not damaged. */
+static void explain_archive(const struct format *format, const struct run_file *file,
+                            struct error *error)
+{
+    if (file != NULL && !format->is_archive) {
+        archive_refuse(file->path, error);
+    }
+}
+
 bool format_plan(const struct format *format, struct planning *planning, struct error *error)
 {
     if (format->plan != NULL) {
-        return format->plan(planning, error);
+        bool ok = format->plan(planning, error);
+
+        explain_archive(format, ok ? NULL : planning->culprit, error);
+        return ok;
     }
     for (size_t i = 0; i < planning->run->file_count; i++) {
         plan_whole(planning, (struct unit){.file = i});
@@ -119,6 +132,7 @@ enum unit_status reader_read(struct reader *reader, const struct run *run, const
     if (check_not_empty(file, error) && reader->format->read(&reading, error)) {
         return UNIT_READ;
     }
+    explain_archive(reader->format, file, error);
     return reading.is_foreign ? UNIT_FOREIGN : UNIT_BAD_FILE;
 }
 

@@ -179,7 +179,7 @@ void builder_add_value(struct builder *builder, int32_t node, int32_t metric, do
 static void add_rule(struct builder *builder, enum rule_kind kind, int32_t target, int32_t source,
                      int32_t divisor)
 {
-    struct rule rule = {builder->origin.thread.run, kind, target, source, divisor};
+    struct rule rule = {builder->origin.thread.run, kind, target, source, divisor, 0};
 
     map_enter(&builder->local->rules, &rule, NULL);
 }
@@ -215,6 +215,14 @@ void builder_deny_imbalance(struct builder *builder)
 void builder_take_imbalance(struct builder *builder, int32_t metric, int32_t max, int32_t mean)
 {
     add_rule(builder, RULE_IMBALANCE, metric, max, mean);
+}
+
+void builder_summarise_ranks(struct builder *builder, int32_t count)
+{
+    struct rule rule = {
+        builder->origin.thread.run, RULE_SUMMARY, NO_METRIC, NO_METRIC, NO_METRIC, count};
+
+    map_enter(&builder->local->rules, &rule, NULL);
 }
 
 void builder_add_metadata(struct builder *builder, const char *key, const char *value)
@@ -266,7 +274,15 @@ void builder_warn(struct builder *builder, const char *kind, const char *message
     char *place =
         line > 0 ? format_text("%s:%" PRIu64, origin->path, line) : duplicate_text(origin->path);
 
-    warnings_add(&builder->local->warnings,
-                 (struct warning){kind, message, place, origin->order, !origin->is_repeated});
+    builder_warn_at(builder, kind, message, place, 1);
     free(place);
+}
+
+void builder_warn_at(struct builder *builder, const char *kind, const char *message,
+                     const char *place, uint64_t count)
+{
+    const struct origin *origin = &builder->origin;
+
+    warnings_add(&builder->local->warnings, (struct warning){kind, message, place, origin->order,
+                                                             origin->is_repeated ? 0 : count});
 }

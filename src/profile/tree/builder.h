@@ -71,6 +71,9 @@ void builder_deny_imbalance(struct builder *builder);
 /* But for `metric`, rank_imbalance is the node's value of `max` over its value of `mean`. */
 void builder_take_imbalance(struct builder *builder, int32_t metric, int32_t max, int32_t mean);
 
+/* The run's one thread holds the values of `count` ranks, combined already. */
+void builder_summarise_ranks(struct builder *builder, int32_t count);
+
 /* Other tables. Their rows come out in input order. */
 
 /* A row of /metadata. Add a run's facts in one unit only: see `is_first` in struct reading. */
@@ -86,6 +89,10 @@ void builder_add_row(struct builder *builder, const struct table_spec *spec, con
  * Warnings with equal kind and message are one (base/warnings.h).
  */
 void builder_warn(struct builder *builder, const char *kind, const char *message, uint64_t line);
+
+/* The same for `count` things at a place other than the unit's file. */
+void builder_warn_at(struct builder *builder, const char *kind, const char *message,
+                     const char *place, uint64_t count);
 
 /* The pipeline's side, which readers do not need. */
 

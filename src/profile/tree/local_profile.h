@@ -24,6 +24,7 @@ enum rule_kind {
     RULE_SELF = DERIVE_SELF,
     RULE_NO_IMBALANCE, /* names no metric */
     RULE_IMBALANCE,    /* source / divisor */
+    RULE_SUMMARY,      /* rank 0 stands for `rank_count` ranks */
 };
 
 enum {
@@ -36,6 +37,7 @@ struct rule {
     int32_t target;
     int32_t source;
     int32_t divisor;
+    int32_t rank_count;
 };
 
 /* Nodes and metrics have the numbers of its own tree. */

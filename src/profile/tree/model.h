@@ -26,7 +26,8 @@ enum scope {
     SCOPE_EXCLUSIVE,
 };
 
-/* Across threads, ranks and runs. Values of one node in one thread are always summed. */
+/* Across threads, ranks and runs. The builder sums the values of one node in one thread, so a
+ * reader combines those of any other metric first. */
 enum combine {
     COMBINE_SUM,
     COMBINE_MIN,

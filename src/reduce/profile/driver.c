@@ -4,7 +4,9 @@
 #include "reduce/dry_run.h"
 #include "reduce/profile/analyses.h"
 #include "reduce/profile/parse.h"
+#include "reduce/profile/recognise.h"
 #include "reduce/profile/route.h"
+#include "reduce/profile/search.h"
 
 enum {
     SPOOL_DIVISOR = 4 /* of --memory, for each of the two spools */

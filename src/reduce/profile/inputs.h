@@ -7,9 +7,11 @@
 struct input {
     const char *path;
     const char *argument; /* the directory under which it was found; NULL if it was named */
+    const char *twin;     /* the path of its namesake with ".gz" in the same directory, or NULL */
     uint64_t size;
     uint32_t formats; /* the set that may read it, of which the first is tried */
     bool is_trace;
+    bool is_archive;
     bool is_skipped;
 };
 
@@ -22,11 +24,8 @@ struct inputs {
 struct inputs inputs_make(void);
 void inputs_free(struct inputs *inputs);
 
-/* On worker 0. Lists the files named, those under directories and those in @LIST files. */
-MUST_CHECK bool inputs_search(struct job *job, struct inputs *inputs, struct error *error);
-
-/* Collective. Finds each file's size and formats, with every worker examining a share. */
-MUST_CHECK bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *error);
+/* Orders paths, and any struct that begins with its path. */
+int compare_paths(const void *left, const void *right);
 
 /* On worker 0, for a path whose fault `error` holds. With --skip-bad-files, notes it in the
  * warnings and returns true.

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "input/archive.h"
 #include "profile/formats/reader.h"
 
 enum {
@@ -219,7 +220,7 @@ static bool fail_without_runs(const struct job *job, const struct inputs *inputs
     const char *first = *(const char **)vector_at(&job->options->inputs, 0);
     const char *others = job->options->inputs.count > 1 ? " or the other inputs" : "";
     const struct input *files = inputs->files.items;
-    struct vector skipped = VECTOR_OF(struct warning);
+    struct vector warnings = VECTOR_OF(struct warning);
 
     error_set(error, "no profile of a known format is in %s%s (files examined: %zu)", first, others,
               inputs->files.count);
@@ -228,13 +229,24 @@ static bool fail_without_runs(const struct job *job, const struct inputs *inputs
             return FAIL(error, "%s; to reduce the trace %s, name it", error->text, files[i].path);
         }
     }
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        struct error advice;
 
-    warnings_list(&job->warnings, &skipped);
-    if (skipped.count > 0) {
-        error_set(error, "no profile in %s%s could be read; the first was %s", first, others,
-                  ((const struct warning *)skipped.items)->message);
+        if (files[i].is_archive && !archive_refuse(files[i].path, &advice)) {
+            return FAIL(error, "%s; %s", error->text, advice.text);
+        }
     }
-    vector_free(&skipped);
+
+    /* They are listed by kind, which puts the bad files first. */
+    warnings_list(&job->warnings, &warnings);
+    const struct warning *warning = warnings.count > 0 ? warnings.items : NULL;
+    if (warning != NULL && strcmp(warning->kind, "bad_file") == 0) {
+        error_set(error, "no profile in %s%s could be read; the first was %s", first, others,
+                  warning->message);
+    } else if (warning != NULL) {
+        error_set(error, "%s; %s: %s", error->text, warning->place, warning->message);
+    }
+    vector_free(&warnings);
     return false;
 }
 
@@ -334,17 +346,23 @@ bool profile_plan(struct job *job, struct inputs *inputs, struct profile_plan *p
     return true;
 }
 
+static const char *why_unread(const struct input *input)
+{
+    if (input->is_trace) {
+        return "passed over: a trace is reduced alone, by naming it";
+    }
+    return input->is_archive ? "passed over: an archive, which must be unpacked to be read"
+                             : "passed over: not a profile of a known format";
+}
+
 void profile_plan_note_unread(struct job *job, const struct inputs *inputs)
 {
     for (size_t i = 0; i < inputs->files.count; i++) {
         const struct input *input = vector_at(&inputs->files, i);
-        const char *message = input->is_trace
-                                  ? "passed over: a trace is reduced alone, by naming it"
-                                  : "passed over: not a profile of a known format";
 
         if (input->formats == 0 && !input->is_skipped) {
             warnings_add(&job->warnings,
-                         (struct warning){"unrelated_file", message, input->path, i, 1});
+                         (struct warning){"unrelated_file", why_unread(input), input->path, i, 1});
         }
     }
 }

@@ -1,19 +1,20 @@
-/* The second half of inputs.h: from files to formats. */
-#include "reduce/profile/inputs.h"
+#include "reduce/profile/recognise.h"
 
 #include <sys/stat.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "input/archive.h"
 #include "input/source.h"
 #include "profile/formats/reader.h"
 
-struct finding {
+struct recognition {
     uint64_t size;
     uint32_t formats;
     bool is_trace;
-    bool is_mute; /* unreadable, or so damaged that it shows no format */
+    bool is_archive;
+    bool is_unreadable; /* or so damaged that it shows no format */
 };
 
 typedef bool claim(const struct format *format, const struct candidate *candidate);
@@ -28,19 +29,18 @@ static bool claims_content(const struct format *format, const struct candidate *
     return format->has_content != NULL && format->has_content(candidate);
 }
 
-/* macOS leaves a "._NAME" beside every file that it copies to another file system. */
 static bool claims_extension(const struct format *format, const struct candidate *candidate)
 {
     for (const char *const *ending = format->extensions; ending != NULL && *ending != NULL;
          ending++) {
         if (text_ends_with(candidate->name, *ending)) {
-            return !text_starts_with(candidate->name, "._");
+            return true;
         }
     }
     return false;
 }
 
-static uint32_t claimants(claim *claims, const struct candidate *candidate, int only_format)
+static uint32_t formats_claiming(claim *claims, const struct candidate *candidate, int only_format)
 {
     uint32_t set = 0;
 
@@ -53,7 +53,7 @@ static uint32_t claimants(claim *claims, const struct candidate *candidate, int 
 }
 
 /* What a killed job or a crashed file system leaves: nothing, zeros, or the start of some JSON. */
-static bool is_remnant(struct vector *head)
+static bool is_cut_short(struct vector *head)
 {
     bool is_whole = head->count < HEAD_SIZE - 3;
     const char *text = text_trim(text_string(head));
@@ -64,41 +64,43 @@ static bool is_remnant(struct vector *head)
     return text[0] == '\0';
 }
 
-static struct finding examine(const char *path, int only_format, struct vector *head,
-                              struct arena *names)
+static struct recognition examine(const char *path, int only_format, struct vector *head,
+                                  struct arena *names)
 {
     struct candidate candidate = {path, run_file_make(path, 0, names).name, "", 0};
-    struct finding finding = {0};
+    struct recognition recognition = {0};
     struct stat status;
     struct error ignored;
 
     if (stat(path, &status) == 0) {
         if (!S_ISREG(status.st_mode)) {
-            return finding;
+            return recognition;
         }
-        finding.size = (uint64_t)status.st_size;
+        recognition.size = (uint64_t)status.st_size;
     }
-    finding.formats = claimants(claims_name, &candidate, only_format);
-    if (finding.formats != 0) {
-        return finding;
+    recognition.formats = formats_claiming(claims_name, &candidate, only_format);
+    if (recognition.formats != 0) {
+        return recognition;
     }
 
-    finding.is_mute = !source_peek(path, HEAD_SIZE, head, &ignored) || head->count == 0;
-    if (!finding.is_mute) {
+    recognition.is_unreadable = !source_peek(path, HEAD_SIZE, head, &ignored) || head->count == 0;
+    if (!recognition.is_unreadable) {
         candidate.head = text_string(head);
         candidate.head_size = head->count;
-        finding.is_trace = text_starts_with(candidate.head, "#Paraver");
-        finding.formats = finding.is_trace ? 0 : claimants(claims_content, &candidate, only_format);
+        recognition.is_trace = text_starts_with(candidate.head, "#Paraver");
+        recognition.formats =
+            recognition.is_trace ? 0 : formats_claiming(claims_content, &candidate, only_format);
     }
-    if (finding.formats == 0 && !finding.is_trace) {
-        finding.is_mute = finding.is_mute || is_remnant(head);
-        finding.formats = claimants(claims_extension, &candidate, only_format);
+    if (recognition.formats == 0 && !recognition.is_trace) {
+        recognition.is_archive = archive_begins(candidate.head, candidate.head_size);
+        recognition.is_unreadable = recognition.is_unreadable || is_cut_short(head);
+        recognition.formats = formats_claiming(claims_extension, &candidate, only_format);
     }
-    return finding;
+    return recognition;
 }
 
-/* Collective. Worker 0 gets a finding for each of its files. */
-static void examine_all(struct job *job, const struct inputs *inputs, struct vector *findings)
+/* Collective. Worker 0 gets a recognition for each of its files. */
+static void examine_all(struct job *job, const struct inputs *inputs, struct vector *recognitions)
 {
     struct vector paths = VECTOR_OF(char);
     struct vector head = VECTOR_OF(char);
@@ -121,12 +123,13 @@ static void examine_all(struct job *job, const struct inputs *inputs, struct vec
         const char *path = unpack_text(&packed);
         if (i >= first) {
             host_look_at(&job->host, path, ANY_SIZE);
-            struct finding finding = examine(path, job->options->profile.format, &head, &names);
-            vector_append(findings, &finding, 1);
+            struct recognition recognition =
+                examine(path, job->options->profile.format, &head, &names);
+            vector_append(recognitions, &recognition, 1);
             progress_update(&job->progress, i, end);
         }
     }
-    team_gather(job->team, findings);
+    team_gather(job->team, recognitions);
 
     arena_free(&names);
     vector_free(&head);
@@ -150,7 +153,7 @@ static bool find_family(struct string_set *families, const char *path, struct ar
 }
 
 /* The empty "7.json" among a thousand profiles "N.json" is a killed job's, and not unrelated. */
-static void adopt_mute_files(struct vector *files, const struct finding *findings)
+static void adopt_unreadable_files(struct vector *files, const struct recognition *recognitions)
 {
     struct input *inputs = files->items;
     struct string_set families = {0};
@@ -159,7 +162,7 @@ static void adopt_mute_files(struct vector *files, const struct finding *finding
     uint32_t family = 0;
 
     for (size_t i = 0; i < files->count; i++) {
-        bool is_example = inputs[i].formats != 0 && !findings[i].is_mute &&
+        bool is_example = inputs[i].formats != 0 && !recognitions[i].is_unreadable &&
                           formats[__builtin_ctz(inputs[i].formats)]->has_content != NULL;
         if (is_example && find_family(&families, inputs[i].path, &texts, &family)) {
             family_formats[family] = inputs[i].formats;
@@ -167,7 +170,7 @@ static void adopt_mute_files(struct vector *files, const struct finding *finding
         arena_reset(&texts);
     }
     for (size_t i = 0; i < files->count; i++) {
-        if (inputs[i].formats == 0 && findings[i].is_mute &&
+        if (inputs[i].formats == 0 && recognitions[i].is_unreadable &&
             find_family(&families, inputs[i].path, &texts, &family)) {
             inputs[i].formats = family_formats[family];
         }
@@ -194,7 +197,7 @@ static void explain_unknown(const char *path, struct error *error)
 {
     struct vector head = VECTOR_OF(char);
 
-    if (source_peek(path, HEAD_SIZE, &head, error)) {
+    if (archive_refuse(path, error) && source_peek(path, HEAD_SIZE, &head, error)) {
         error_set(error, "%s: %s", path, why_unknown(&head));
     }
     vector_free(&head);
@@ -221,25 +224,55 @@ static bool check_named(struct job *job, struct input *input, struct error *erro
     return inputs_skip_bad(job, input->path, error);
 }
 
+/* A profile beside its own gzipped copy would count twice, and either may be the stale one. */
+static bool check_twin(struct job *job, const struct inputs *inputs, struct input *plain,
+                       struct error *error)
+{
+    struct input *twin = plain->twin == NULL
+                             ? NULL
+                             : bsearch(&plain->twin, inputs->files.items, inputs->files.count,
+                                       sizeof *twin, compare_paths);
+
+    if (twin == NULL || plain->formats == 0 || twin->formats == 0) {
+        return true;
+    }
+    if (plain->argument == NULL && twin->argument == NULL) {
+        warnings_add(&job->warnings,
+                     (struct warning){"gzip_twin", "a file and its .gz twin were named; both count",
+                                      plain->path, job->warnings.entries.entries.count, 1});
+        return true;
+    }
+
+    struct input *found = twin->argument != NULL ? twin : plain;
+    found->is_skipped = true;
+    error_set(error, "%s: lies beside its twin %s, and would count twice; remove one of them",
+              found->path, found == twin ? plain->path : twin->path);
+    return inputs_skip_bad(job, found->path, error);
+}
+
 bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *error)
 {
-    struct vector findings = VECTOR_OF(struct finding);
+    struct vector recognitions = VECTOR_OF(struct recognition);
     struct input *files = inputs->files.items;
 
-    examine_all(job, inputs, &findings);
+    examine_all(job, inputs, &recognitions);
 
     bool ok = host_check_inputs(&job->host, error);
     for (size_t i = 0; i < inputs->files.count; i++) {
-        const struct finding *finding = vector_at(&findings, i);
-        files[i].size = finding->size;
-        files[i].formats = finding->formats;
-        files[i].is_trace = finding->is_trace;
+        const struct recognition *recognition = vector_at(&recognitions, i);
+        files[i].size = recognition->size;
+        files[i].formats = recognition->formats;
+        files[i].is_trace = recognition->is_trace;
+        files[i].is_archive = recognition->is_archive;
     }
-    adopt_mute_files(&inputs->files, findings.items);
+    adopt_unreadable_files(&inputs->files, recognitions.items);
     for (size_t i = 0; ok && i < inputs->files.count; i++) {
         ok = files[i].argument != NULL || check_named(job, &files[i], error);
     }
+    for (size_t i = 0; ok && i < inputs->files.count; i++) {
+        ok = check_twin(job, inputs, &files[i], error);
+    }
 
-    vector_free(&findings);
+    vector_free(&recognitions);
     return team_agree(job->team, ok, error);
 }

@@ -1,11 +1,9 @@
-/* The first half of inputs.h: from arguments to files. */
-#include "reduce/profile/inputs.h"
+#include "reduce/profile/search.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/integers.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "input/source.h"
@@ -17,14 +15,22 @@ struct directory_id {
 
 struct directory {
     struct directory_id id;
+    bool is_named;
     bool is_searched;
+};
+
+/* Where a file is, however its path was spelt. Its number is that of its input. */
+struct file_place {
+    uint32_t directory;
+    uint32_t name;
 };
 
 struct search {
     struct job *job;
     struct inputs *inputs;
     struct map directories;
-    struct string_set places; /* "DIRECTORY/NAME" of each file, however its path was spelt */
+    struct map files; /* of struct file_place */
+    struct string_set names;
 
     /* Paths that wait. Named files go first, and links last: a file is known by its plainest path.
      */
@@ -33,44 +39,6 @@ struct search {
     struct vector links;
 };
 
-struct inputs inputs_make(void)
-{
-    return (struct inputs){.files = VECTOR_OF(struct input)};
-}
-
-void inputs_free(struct inputs *inputs)
-{
-    vector_free(&inputs->files);
-    arena_free(&inputs->texts);
-}
-
-bool inputs_skip_bad(struct job *job, const char *path, const struct error *error)
-{
-    if (!job->options->profile.skips_bad_files) {
-        return false;
-    }
-
-    /* The error names the file, which keeps each one in a row of its own. */
-    char *message = format_text("skipped: %s", error->text);
-    warnings_add(&job->warnings, (struct warning){"bad_file", message, path,
-                                                  job->warnings.entries.entries.count, 1});
-    free(message);
-    return true;
-}
-
-size_t path_directory_length(const char *path, size_t length)
-{
-    const char *slash = memrchr(path, '/', length);
-
-    return slash == NULL ? 0 : larger((size_t)(slash - path), 1);
-}
-
-/* Also orders any struct that begins with its path. */
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static struct directory *directory_of(struct search *search, const struct stat *status)
 {
     struct directory_id id = {status->st_dev, status->st_ino};
@@ -78,17 +46,77 @@ static struct directory *directory_of(struct search *search, const struct stat *
     return map_enter(&search->directories, &id, NULL);
 }
 
+static struct file_place place_of(struct search *search, size_t directory, const char *name)
+{
+    return (struct file_place){(uint32_t)directory,
+                               string_set_intern(&search->names, name, strlen(name))};
+}
+
 static void add_file(struct search *search, size_t directory, const char *path,
                      const char *argument)
 {
-    char *place = format_text("%zu/%s", directory, basename(path));
-    uint32_t known = search->places.count;
+    struct file_place place = place_of(search, directory, basename(path));
+    bool is_new = false;
 
-    if (string_set_intern(&search->places, place, strlen(place)) == known) {
+    map_enter(&search->files, &place, &is_new);
+    if (is_new) {
         struct input input = {.path = path, .argument = argument};
         vector_append(&search->inputs->files, &input, 1);
     }
-    free(place);
+}
+
+/* Before the files are sorted. */
+static void note_twins(struct search *search)
+{
+    struct input *inputs = search->inputs->files.items;
+
+    for (size_t i = 0; i < search->inputs->files.count; i++) {
+        struct file_place place = *(struct file_place *)vector_at(&search->files.entries, i);
+        const char *name = basename(inputs[i].path);
+
+        if (text_ends_with(name, ".gz")) {
+            place.name = string_set_intern(&search->names, name, strlen(name) - strlen(".gz"));
+
+            const struct file_place *plain = map_find(&search->files, &place);
+            if (plain != NULL) {
+                inputs[map_index_of(&search->files, plain)].twin = inputs[i].path;
+            }
+        }
+    }
+}
+
+/* Perun keeps its profiles in ".perun". A backup stays one when its directory is gzipped. */
+static bool is_hidden_or_backup(const char *name)
+{
+    static const char *const BACKUPS[] = {"~", "#", ".bak", ".BAK", ".orig", ".save", ".swp"};
+    size_t length = strlen(name) - (text_ends_with(name, ".gz") ? strlen(".gz") : 0);
+
+    if (name[0] == '.') {
+        return strcmp(name, ".perun") != 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(BACKUPS); i++) {
+        size_t size = strlen(BACKUPS[i]);
+
+        if (length > size && memcmp(name + length - size, BACKUPS[i], size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What the user also named is read through that argument. */
+static void pass_over(struct search *search, size_t directory, const char *path)
+{
+    struct file_place place = place_of(search, directory, basename(path));
+    struct stat status;
+    bool is_named = stat(path, &status) == 0 && S_ISDIR(status.st_mode)
+                        ? directory_of(search, &status)->is_named
+                        : map_find(&search->files, &place) != NULL;
+
+    warnings_add(&search->job->warnings,
+                 (struct warning){"hidden_or_backup",
+                                  "passed over: hidden, or an editor's backup; name it to read it",
+                                  path, search->inputs->files.count, !is_named});
 }
 
 /* Following a link to a directory above would bring in all that lies beside the argument. */
@@ -112,7 +140,9 @@ static void add_entry(struct search *search, const char *directory, size_t numbe
                                     text_ends_with(directory, "/") ? "" : "/", entry->d_name);
     struct stat status;
 
-    if (entry->d_type == DT_REG || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (is_hidden_or_backup(entry->d_name)) {
+        pass_over(search, number, path);
+    } else if (entry->d_type == DT_REG || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
         add_file(search, number, path, argument);
     } else if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode)) {
         vector_append(&search->subdirectories, &path, 1);
@@ -208,6 +238,7 @@ static bool add_argument(struct search *search, const char *given, struct error 
 
     const char *path = arena_copy(texts, given, length);
     if (S_ISDIR(status.st_mode)) {
+        directory_of(search, &status)->is_named = true;
         vector_append(&search->arguments, &path, 1);
         return true;
     }
@@ -270,6 +301,7 @@ bool inputs_search(struct job *job, struct inputs *inputs, struct error *error)
         .job = job,
         .inputs = inputs,
         .directories = MAP_OF(struct directory, struct directory_id),
+        .files = MAP_OF(struct file_place, struct file_place),
         .arguments = VECTOR_OF(const char *),
         .subdirectories = VECTOR_OF(const char *),
         .links = VECTOR_OF(const char *),
@@ -284,10 +316,12 @@ bool inputs_search(struct job *job, struct inputs *inputs, struct error *error)
     for (size_t i = 0; ok && i < search.arguments.count; i++) {
         ok = search_tree(&search, *(const char **)vector_at(&search.arguments, i), error);
     }
+    note_twins(&search);
     vector_sort(&inputs->files, compare_paths);
 
     map_free(&search.directories);
-    string_set_free(&search.places);
+    map_free(&search.files);
+    string_set_free(&search.names);
     vector_free(&search.arguments);
     vector_free(&search.subdirectories);
     vector_free(&search.links);

@@ -251,7 +251,32 @@ static void describe_runs(struct united *united, size_t run_count)
 
         run->rules = run->rule_count++ == 0 ? rule : run->rules;
         run->shape.has_imbalance = run->shape.has_imbalance && rule->kind != RULE_NO_IMBALANCE;
+        if (rule->kind == RULE_SUMMARY) {
+            run->summarised_ranks = rule->rank_count;
+        }
     }
+}
+
+/* A file of one rank, whatever its number, is one process's and lacks nothing. */
+static void warn_of_missing_ranks(struct job *job, const struct planned_run *planned,
+                                  const struct run_shape *shape)
+{
+    uint32_t missing =
+        (uint32_t)shape->threads[shape->thread_count - 1].rank + 1 - shape->rank_count;
+    int32_t first = 0;
+
+    if (missing == 0 || !shape->has_imbalance ||
+        (shape->rank_count == 1 && formats[planned->format]->grouping == RUN_PER_FILE)) {
+        return;
+    }
+    for (uint32_t i = 0; i < shape->thread_count && shape->threads[i].rank <= first; i++) {
+        first = shape->threads[i].rank + 1;
+    }
+
+    char *place = format_text("%s, rank %d", planned->run.path, first);
+    warnings_add(&job->warnings, (struct warning){"missing_rank", MISSING_RANK_MESSAGE, place,
+                                                  (uint64_t)planned->run.number, missing});
+    free(place);
 }
 
 static void post_runs(struct job *job, const struct profile_plan *plan, const struct united *united)
@@ -263,8 +288,17 @@ static void post_runs(struct job *job, const struct profile_plan *plan, const st
         const struct planned_run *planned = vector_at(&plan->runs, i);
         const struct united_run *run = vector_at(&united->runs, i);
         struct run_row *row = batch_add(&runs, NO_RANK);
-        *row = (struct run_row){(int32_t)i, planned->run.path, formats[planned->format]->name,
-                                (int32_t)run->shape.rank_count, (int32_t)run->shape.thread_count};
+        *row = (struct run_row){(int32_t)i,
+                                planned->run.path,
+                                formats[planned->format]->name,
+                                (int32_t)run->shape.rank_count,
+                                (int32_t)run->shape.thread_count,
+                                run->summarised_ranks > 0};
+        if (row->summarised) {
+            row->ranks = run->summarised_ranks;
+            row->threads = run->summarised_ranks;
+        }
+        warn_of_missing_ranks(job, planned, &run->shape);
         warnings_add(&job->warnings,
                      (struct warning){"no_values", "the profile holds no number other than zero",
                                       planned->run.path, i, run->cell_count == 0});

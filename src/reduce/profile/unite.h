@@ -17,6 +17,7 @@ struct united_run {
     uint64_t cell_count;   /* that the readers gave */
     const struct rule *rules;
     size_t rule_count;
+    int32_t summarised_ranks; /* those that its one thread stands for, or 0 */
 };
 
 /* What every worker knows of the whole input. Names stay with worker 0. */

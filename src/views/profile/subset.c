@@ -167,7 +167,7 @@ static bool choose_run(struct subset *subset, int64_t run, struct error *error)
 struct rank_search {
     const struct subset *subset;
     int64_t rank;
-    int32_t highest;
+    int32_t highest; /* or NO_RANK */
     bool *is_in_run;
 };
 
@@ -178,7 +178,8 @@ static bool find_rank(void *context, const struct table *piece, struct error *er
 
     (void)error;
     for (const struct run_thread_row *row = rows; row < rows + piece->rows.count; row++) {
-        if (subset_has_run(search->subset, row->run)) {
+        if (subset_has_run(search->subset, row->run) &&
+            !profile_run(search->subset->profile, row->run)->summarised) {
             search->is_in_run[row->run] |= row->rank == search->rank;
             search->highest = row->rank > search->highest ? row->rank : search->highest;
         }
@@ -190,7 +191,8 @@ static bool find_rank(void *context, const struct table *piece, struct error *er
 static bool choose_rank(struct subset *subset, int64_t rank, struct error *error)
 {
     const struct profile *profile = subset->profile;
-    struct rank_search search = {subset, rank, 0, allocate(profile->runs.rows.count, sizeof(bool))};
+    struct rank_search search = {subset, rank, NO_RANK,
+                                 allocate(profile->runs.rows.count, sizeof(bool))};
     bool ok = result_scan(profile->result, &run_threads_table, NO_RANK, find_rank, &search, error);
 
     for (size_t run = 0; run < profile->runs.rows.count; run++) {
@@ -200,6 +202,10 @@ static bool choose_rank(struct subset *subset, int64_t rank, struct error *error
     }
     free(search.is_in_run);
     subset->rank = (int32_t)rank;
+    if (ok && search.highest == NO_RANK) {
+        return FAIL_USAGE(error, "%s: has no rank %" PRId64 ", since its ranks come combined",
+                          result_path(profile->result), rank);
+    }
     return ok && (subset->run_count > 0 ||
                   FAIL_USAGE(error, "%s: has no rank %" PRId64 "; the highest is %" PRId32,
                              result_path(profile->result), rank, search.highest));

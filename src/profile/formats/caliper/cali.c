@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "profile/formats/caliper/metric.h"
 #include "profile/formats/caliper/nodes.h"
-#include "profile/formats/metric_names.h"
 #include "profile/formats/registry.h"
 #include "profile/formats/unit_lines.h"
 #include "syntax/decimal.h"
@@ -19,20 +18,17 @@ struct cali {
     struct cali_nodes nodes;
     struct cali_record record;
     struct vector references; /* of struct cali_node *: the record's */
-    struct vector immediates; /* the record's that are not hidden */
-    struct vector measured;   /* of struct cali_attribute *: the file's that have a metric */
+    struct vector immediates; /* the record's, but of the hidden ones only weights */
     struct vector chain;      /* of struct cali_node * */
 
     struct builder *builder;
     struct unit_lines lines;
-    struct metric_pairs pairs;
-    bool is_spot;
-    bool has_sampled_stacks;
+    struct caliper_profile profile;
 };
 
 /* What a record says beside its metrics. */
 struct context {
-    struct cali_node *region;
+    struct cali_node *stack;
     const char *facts[FACT_COUNT];
 };
 
@@ -44,7 +40,6 @@ static void *create_state(void)
     cali->record.values = VECTOR_OF(struct cali_value);
     cali->references = VECTOR_OF(struct cali_node *);
     cali->immediates = VECTOR_OF(struct immediate);
-    cali->measured = VECTOR_OF(struct cali_attribute *);
     cali->chain = VECTOR_OF(struct cali_node *);
     return cali;
 }
@@ -57,7 +52,6 @@ static void destroy_state(void *state)
     vector_free(&cali->record.values);
     vector_free(&cali->references);
     vector_free(&cali->immediates);
-    vector_free(&cali->measured);
     vector_free(&cali->chain);
     free(cali);
 }
@@ -143,7 +137,7 @@ static bool resolve_record(struct cali *cali, struct error *error)
         if (attribute == NULL) {
             return false;
         }
-        if (!attribute->is_hidden) {
+        if (!attribute->is_hidden || attribute->is_weight) {
             struct immediate *immediate = vector_extend(&cali->immediates, 1);
             *immediate = (struct immediate){attribute, cali_value_of(&cali->record, CALI_DATA, i)};
         }
@@ -161,7 +155,7 @@ static struct context context_of(const struct cali *cali)
     for (size_t i = 0; i < cali->references.count; i++) {
         const struct cali_node *node = references[i];
 
-        context.region = node->region != NULL ? node->region : context.region;
+        context.stack = node->paths[PATH_STACK] != NULL ? node->paths[PATH_STACK] : context.stack;
         for (size_t fact = 0; fact < FACT_COUNT; fact++) {
             context.facts[fact] =
                 node->facts[fact] != NULL ? node->facts[fact] : context.facts[fact];
@@ -175,30 +169,68 @@ static struct context context_of(const struct cali *cali)
     return context;
 }
 
-static int32_t metric_of(struct cali *cali, struct cali_attribute *attribute)
+static const struct caliper_column *column_of(struct cali *cali, struct cali_attribute *attribute)
 {
-    if (!attribute->has_metric) {
-        struct metric metric = caliper_metric(attribute->name, attribute->alias, attribute->unit);
+    if (!attribute->has_column) {
+        struct metric metric =
+            caliper_metric(attribute->name, attribute->alias, attribute->unit, NULL);
 
-        attribute->metric = metric_pairs_add(&cali->pairs, cali->builder, &metric);
-        attribute->has_metric = true;
-        vector_append(&cali->measured, &attribute, 1);
+        attribute->column = caliper_declare(&cali->profile, attribute->name, &metric);
+        attribute->has_column = true;
     }
-    return attribute->metric;
+    return &attribute->column;
 }
 
-/* Work on a GPU hangs below the region that launched it. */
+/* A record has one reference for the thread's regions, and then one for the process's. As in
+ * cali-query, the last is outermost.
+ */
+static int32_t enter_regions(struct cali *cali)
+{
+    struct cali_node *const *references = cali->references.items;
+    int32_t node = NO_NODE;
+
+    for (size_t i = cali->references.count; i > 0; i--) {
+        struct cali_node *region = references[i - 1]->paths[PATH_REGIONS];
+
+        if (region != NULL) {
+            node = cali_nodes_enter(&cali->nodes, cali->builder, node, region);
+        }
+    }
+    return node;
+}
+
 static int32_t node_of(struct cali *cali, const struct context *context)
 {
-    int32_t node = cali_nodes_enter(&cali->nodes, cali->builder, context->region);
-    const char *activity = context->facts[FACT_ACTIVITY];
-    const char *name = is_text(activity, "kernel") ? context->facts[FACT_KERNEL] : NULL;
+    struct caliper_leaf leaf = {.kernel = context->facts[FACT_KERNEL],
+                                .activity = context->facts[FACT_ACTIVITY]};
 
-    name = is_text(activity, "memcpy") ? activity : name;
-    if (name == NULL) {
-        return node;
+    if (context->stack != NULL) {
+        return caliper_place_record(
+            &cali->profile, cali_nodes_enter(&cali->nodes, cali->builder, NO_NODE, context->stack),
+            &leaf);
     }
-    return builder_node(cali->builder, node, &(struct node){.name = name, .type = activity});
+    leaf.function = context->facts[FACT_FUNCTION];
+    leaf.module = context->facts[FACT_MODULE];
+    return caliper_place_record(&cali->profile, enter_regions(cali), &leaf);
+}
+
+static void set_weights(struct cali *cali)
+{
+    for (size_t i = 0; i < cali->immediates.count; i++) {
+        const struct immediate *immediate = vector_at(&cali->immediates, i);
+        struct cali_attribute *attribute = immediate->attribute;
+        double weight = 0;
+
+        if (!attribute->is_weight ||
+            !decimal_parse(immediate->data.text, immediate->data.length, &weight)) {
+            continue;
+        }
+        if (!attribute->has_weight_name) {
+            attribute->weight_name = caliper_name(&cali->profile, attribute->name);
+            attribute->has_weight_name = true;
+        }
+        caliper_set_weight(&cali->profile, attribute->weight_name, weight);
+    }
 }
 
 static bool add_values(struct cali *cali, int32_t node, struct error *error)
@@ -214,7 +246,7 @@ static bool add_values(struct cali *cali, int32_t node, struct error *error)
             return unit_lines_fail(&cali->lines, error, "the value '%.40s' of %s is not a number",
                                    immediate->data.text, immediate->attribute->name);
         }
-        builder_add_value(cali->builder, node, metric_of(cali, immediate->attribute), value);
+        caliper_add_value(&cali->profile, node, column_of(cali, immediate->attribute), value);
     }
     return true;
 }
@@ -222,32 +254,28 @@ static bool add_values(struct cali *cali, int32_t node, struct error *error)
 static bool read_measurement(struct cali *cali, struct error *error)
 {
     struct context context = context_of(cali);
-    const char *channel = context.facts[FACT_CHANNEL];
     const char *rank_text = context.facts[FACT_RANK];
     uint64_t rank = 0;
 
-    /* Spot's other channel, the time series, counts the same time again. */
-    if (channel != NULL && !is_text(channel, "regionprofile")) {
-        builder_warn(cali->builder, "other_channel",
-                     "a record of another Spot channel than regionprofile is left out", 0);
-        return true;
-    }
     if (rank_text != NULL && (!parse_unsigned(rank_text, &rank) || rank > INT32_MAX)) {
         return unit_lines_fail(&cali->lines, error, "'%.40s' is not an MPI rank", rank_text);
     }
-    if (rank_text != NULL || context.region != NULL) {
-        builder_select_thread(cali->builder, (int32_t)rank, 0);
-    }
-
-    cali->is_spot = cali->is_spot || (channel != NULL && rank_text == NULL);
-    cali->has_sampled_stacks =
-        cali->has_sampled_stacks || context.facts[FACT_SAMPLED_STACK] != NULL;
-    if (context.region == NULL) {
-        builder_warn(cali->builder, "outside_regions", "a record outside all regions is left out",
-                     0);
+    if (!caliper_begin_record(&cali->profile, rank_text != NULL ? (int32_t)rank : RANK_NOT_GIVEN,
+                              context.facts[FACT_CHANNEL])) {
         return true;
     }
-    return add_values(cali, node_of(cali, &context), error);
+    set_weights(cali);
+
+    int32_t node = node_of(cali, &context);
+    return node == NO_NODE || add_values(cali, node, error);
+}
+
+static void add_global(struct cali *cali, const struct cali_attribute *attribute, const char *value)
+{
+    if (!attribute->is_hidden) {
+        builder_add_metadata(cali->builder, attribute->name, value);
+        caliper_note_global(&cali->profile, attribute->name, value);
+    }
 }
 
 static void read_globals(struct cali *cali)
@@ -261,14 +289,12 @@ static void read_globals(struct cali *cali)
         }
         for (; cali->chain.count > 0; cali->chain.count--) {
             node = *(struct cali_node **)vector_last(&cali->chain);
-            if (!node->attribute->is_hidden) {
-                builder_add_metadata(cali->builder, node->attribute->name, node->data);
-            }
+            add_global(cali, node->attribute, node->data);
         }
     }
     for (size_t i = 0; i < cali->immediates.count; i++) {
         const struct immediate *immediate = vector_at(&cali->immediates, i);
-        builder_add_metadata(cali->builder, immediate->attribute->name, immediate->data.text);
+        add_global(cali, immediate->attribute, immediate->data.text);
     }
 }
 
@@ -310,50 +336,6 @@ static bool read_record(struct cali *cali, struct error *error)
     return true;
 }
 
-/* The measured attribute that is `operation` followed by `operand`, or NULL. */
-static const struct cali_attribute *find_measured(const struct cali *cali, const char *operation,
-                                                  const char *operand)
-{
-    const struct cali_attribute *const *measured = cali->measured.items;
-
-    for (size_t i = 0; i < cali->measured.count; i++) {
-        if (text_starts_with(measured[i]->name, operation) &&
-            strcmp(measured[i]->name + strlen(operation), operand) == 0) {
-            return measured[i];
-        }
-    }
-    return NULL;
-}
-
-/* Spot keeps no ranks, but "max#X" and "avg#X" over them give the imbalance of every "...#X". */
-static void take_spot_imbalance(const struct cali *cali)
-{
-    const struct cali_attribute *const *measured = cali->measured.items;
-
-    builder_deny_imbalance(cali->builder);
-    for (size_t i = 0; i < cali->measured.count; i++) {
-        const char *operand = strchrnul(measured[i]->name, '#');
-        const struct cali_attribute *max = find_measured(cali, "max", operand);
-        const struct cali_attribute *mean = find_measured(cali, "avg", operand);
-
-        if (max != NULL && mean != NULL) {
-            builder_take_imbalance(cali->builder, measured[i]->metric, max->metric, mean->metric);
-        }
-    }
-}
-
-static void finish_file(const struct cali *cali)
-{
-    metric_pairs_complete(&cali->pairs, cali->builder);
-    if (cali->is_spot) {
-        take_spot_imbalance(cali);
-    }
-    if (cali->has_sampled_stacks) {
-        builder_warn(cali->builder, "sampled_stacks",
-                     "samples count for their regions; for their call stacks, write json-split", 0);
-    }
-}
-
 static bool read_file(struct reading *reading, struct error *error)
 {
     struct cali *cali = reading->state;
@@ -361,10 +343,7 @@ static bool read_file(struct reading *reading, struct error *error)
 
     cali_nodes_reset(&cali->nodes);
     cali->builder = reading->builder;
-    cali->pairs = metric_pairs_make();
-    cali->measured.count = 0;
-    cali->is_spot = false;
-    cali->has_sampled_stacks = false;
+    cali->profile = caliper_profile_make(reading->builder);
 
     bool ok = unit_lines_open(lines, reading, error);
     while (ok && (ok = unit_lines_next(lines, error)) && lines->text != NULL) {
@@ -372,11 +351,11 @@ static bool read_file(struct reading *reading, struct error *error)
         unit_lines_warn_if_cut(lines);
     }
     if (ok) {
-        finish_file(cali);
+        caliper_profile_finish(&cali->profile);
     }
 
     unit_lines_close(lines);
-    metric_pairs_free(&cali->pairs);
+    caliper_profile_free(&cali->profile);
     return ok;
 }
 

@@ -1,61 +1,65 @@
 #include "profile/formats/caliper/columns.h"
 
-#include "base/text.h"
-#include "profile/formats/metric_names.h"
+#include "profile/formats/caliper/metric.h"
 
-static const char *const ROLE_COLUMNS[ROLE_OTHER] = {
-    [ROLE_CALL_PATH] = "source.function#callpath.address",
-    [ROLE_REGION] = "path",
-    [ROLE_RANK] = "mpi.rank",
-    [ROLE_LOCATION] = "sourceloc#cali.sampler.pc",
-    [ROLE_MODULE] = "module#cali.sampler.pc",
+/* A column goes by its alias if the query gave one, as Caliper's recipes do. */
+static const struct {
+    const char *name;
+    enum role role;
+} ROLES[] = {
+    {"source.function#callpath.address", ROLE_CALL_PATH},
+    {"path", ROLE_REGION},
+    {"mpi.rank", ROLE_RANK},
+    {"sourceloc#cali.sampler.pc", ROLE_LOCATION},
+    {"module#cali.sampler.pc", ROLE_MODULE},
+    {"Module", ROLE_MODULE},
+    {"source.function#cali.sampler.pc", ROLE_FUNCTION},
+    {"Function", ROLE_FUNCTION},
+    {"cupti.kernel.name", ROLE_KERNEL},
+    {"rocm.kernel.name", ROLE_KERNEL},
+    {"Kernel", ROLE_KERNEL},
+    {"cupti.activity.kind", ROLE_ACTIVITY},
+    {"rocm.activity", ROLE_ACTIVITY},
+    {"spot.channel", ROLE_CHANNEL},
 };
 
 const char *split_role_name(enum role role)
 {
-    return ROLE_COLUMNS[role];
+    size_t i = 0;
+
+    while (i + 1 < COUNT_OF(ROLES) && ROLES[i].role != role) {
+        i++;
+    }
+    return ROLES[i].name;
 }
 
-static bool is_metric_name(const char *name)
+/* Of all these, only the rank can be a value. */
+static enum role role_of(const char *name, bool is_value)
 {
-    static const char *const KEYS[] = {"Node order", "thread", "omp.thread.id", "pthread.id"};
-
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        if (strcmp(name, KEYS[i]) == 0) {
-            return false;
+    for (size_t i = 0; i < COUNT_OF(ROLES); i++) {
+        if (strcmp(name, ROLES[i].name) == 0 && (!is_value || ROLES[i].role == ROLE_RANK)) {
+            return ROLES[i].role;
         }
     }
-    return !text_ends_with(name, "aggregate.slot");
+    return ROLE_OTHER;
 }
 
-static struct metric describe_metric(const char *name, const cJSON *details)
+static void declare_metric(struct split_columns *columns, struct split_column *column,
+                           const cJSON *details)
 {
-    static const char *const RENAMES[][2] = {
-        {"sum#time.duration", "time"},
-        {"sum#avg#sum#time.duration", "time"},
-        {"inclusive#sum#time.duration", "time (inc)"},
-        {"sum#avg#inclusive#sum#time.duration", "time (inc)"},
-    };
     const cJSON *description = json_member(details, "shardprof_metric");
-    struct metric metric = metric_from_name(name);
+    struct metric metric =
+        description != NULL
+            ? json_described_metric(description)
+            : caliper_metric(column->name, NULL, json_text(details, "attribute.unit", NULL), "us");
 
-    if (description != NULL) {
-        return json_described_metric(description);
-    }
-    for (size_t i = 0; i < COUNT_OF(RENAMES); i++) {
-        metric.name = strcmp(name, RENAMES[i][0]) == 0 ? RENAMES[i][1] : metric.name;
-    }
-    if (text_ends_with(name, "time.duration")) {
-        metric.unit = "us";
-    } else if (text_ends_with(name, "time.duration.ns")) {
-        metric.unit = "ns";
-    }
-    metric.unit = standard_unit(json_text(details, "attribute.unit", metric.unit));
-    return metric;
+    column->measured = caliper_declare(columns->profile, column->name, &metric);
+    column->is_weight = caliper_is_weight(column->name);
+    column->weight_name = caliper_name(columns->profile, column->name);
 }
 
 static bool read_column(struct split_columns *columns, const cJSON *name, const cJSON *details,
-                        struct metric_pairs *pairs, struct error *error)
+                        struct error *error)
 {
     const cJSON *is_value =
         json_require(columns->document, details, "is_value", cJSON_True | cJSON_False, error);
@@ -72,19 +76,18 @@ static bool read_column(struct split_columns *columns, const cJSON *name, const 
     column->is_value = cJSON_IsTrue(is_value);
 
     bool is_described = json_member(details, "shardprof_metric") != NULL;
-    column->role = is_described ? ROLE_OTHER : ROLE_CALL_PATH;
-    while (column->role < ROLE_OTHER && strcmp(column->name, ROLE_COLUMNS[column->role]) != 0) {
-        column->role++;
+    column->role = is_described ? ROLE_OTHER : role_of(column->name, column->is_value);
+    if (column->role == ROLE_CALL_PATH) {
+        columns->tree_role = ROLE_CALL_PATH;
+    } else if (columns->tree_role == ROLE_OTHER &&
+               (column->role == ROLE_REGION || column->role == ROLE_FUNCTION)) {
+        columns->tree_role = ROLE_REGION;
     }
 
-    if (!column->is_value && column->role <= ROLE_REGION && column->role < columns->tree_role) {
-        columns->tree_role = column->role;
-    }
     column->is_metric = column->is_value && column->role == ROLE_OTHER &&
-                        (is_described || is_metric_name(column->name));
+                        (is_described || caliper_is_metric(column->name));
     if (column->is_metric) {
-        struct metric metric = describe_metric(column->name, details);
-        column->metric = metric_pairs_add(pairs, columns->builder, &metric);
+        declare_metric(columns, column, details);
     }
     return true;
 }
@@ -97,22 +100,19 @@ bool split_columns_read(struct split_columns *columns, const cJSON *names, const
                          "\"columns\" and \"column_metadata\" differ in length");
     }
 
-    struct metric_pairs pairs = metric_pairs_make();
     const cJSON *details = metadata->child;
     bool ok = true;
 
     columns->tree_role = ROLE_OTHER;
     for (const cJSON *name = names->child; ok && name != NULL; name = name->next) {
-        ok = read_column(columns, name, details, &pairs, error);
+        ok = read_column(columns, name, details, error);
         details = details->next;
     }
-    metric_pairs_complete(&pairs, columns->builder);
-    metric_pairs_free(&pairs);
 
     if (ok && columns->tree_role == ROLE_OTHER) {
         return JSON_FAIL(columns->document, names, error,
                          "no column holds a call tree: expected \"%s\" or \"%s\"",
-                         ROLE_COLUMNS[ROLE_REGION], ROLE_COLUMNS[ROLE_CALL_PATH]);
+                         split_role_name(ROLE_REGION), split_role_name(ROLE_CALL_PATH));
     }
     return ok;
 }

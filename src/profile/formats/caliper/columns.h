@@ -2,6 +2,7 @@
 #ifndef SHARDPROF_PROFILE_FORMATS_CALIPER_COLUMNS_H
 #define SHARDPROF_PROFILE_FORMATS_CALIPER_COLUMNS_H
 
+#include "profile/formats/caliper/profile.h"
 #include "profile/formats/json_reading.h"
 
 /* The columns that place a row. */
@@ -11,6 +12,10 @@ enum role {
     ROLE_RANK,
     ROLE_LOCATION,
     ROLE_MODULE,
+    ROLE_FUNCTION,
+    ROLE_KERNEL,
+    ROLE_ACTIVITY,
+    ROLE_CHANNEL,
     ROLE_OTHER,
 };
 
@@ -19,14 +24,16 @@ struct split_column {
     enum role role;
     bool is_value;
     bool is_metric;
-    int32_t metric;
+    struct caliper_column measured;
+    bool is_weight;
+    uint32_t weight_name;
 };
 
 struct split_columns {
-    struct builder *builder;
+    struct caliper_profile *profile;
     const struct json_document *document;
-    struct vector list; /* of struct split_column */
-    enum role tree_role;
+    struct vector list;  /* of struct split_column */
+    enum role tree_role; /* ROLE_REGION also if there are only sampled functions */
 };
 
 /* The name of the column that has a role other than ROLE_OTHER. */

@@ -26,11 +26,13 @@ struct row {
     const cJSON *cells;
     struct entry *entries[ROLE_OTHER + 1];
     uint32_t rank;
+    bool has_rank;
 };
 
 struct split {
     struct builder *builder;
     struct json_document *document;
+    struct caliper_profile profile;
     struct split_columns columns;
     struct entry *entries;
     uint32_t entry_count;
@@ -96,6 +98,7 @@ static bool read_rank(const struct split *split, const cJSON *cell, struct row *
     const struct entry *entry = row->entries[ROLE_RANK];
     uint64_t rank = 0;
 
+    row->has_rank = true;
     if (entry == NULL && json_whole_number(cell, INT32_MAX, &row->rank)) {
         return true;
     }
@@ -151,19 +154,40 @@ static bool place_row(const struct split *split, const cJSON *item, struct row *
     return true;
 }
 
-/* Notes which entries make the tree, and which of those were sampled on several lines. */
+/* A sampled stack already ends in its function. */
+static struct entry *function_of(const struct split *split, const struct row *row)
+{
+    return split->columns.tree_role == ROLE_REGION ? row->entries[ROLE_FUNCTION] : NULL;
+}
+
+/* The entry that the row's module and line belong to, or NULL. */
+static struct entry *innermost_of(const struct split *split, const struct row *row)
+{
+    struct entry *function = function_of(split, row);
+
+    return function != NULL ? function : row->entries[split->columns.tree_role];
+}
+
+/* Notes which entries make the tree, and which were sampled on several lines. */
 static void mark_tree_entries(struct split *split, const struct row *row)
 {
-    struct entry *entry = row->entries[split->columns.tree_role];
+    struct entry *path = row->entries[split->columns.tree_role];
+    struct entry *entry = innermost_of(split, row);
     const struct entry *location = row->entries[ROLE_LOCATION];
 
-    if (entry == NULL) {
-        return;
+    if (path != NULL) {
+        path->is_in_tree = true;
     }
-    entry->is_in_tree = true;
-    entry->module = entry->module != NULL ? entry->module : row->entries[ROLE_MODULE];
-    entry->location = entry->location != NULL ? entry->location : location;
-    entry->has_many_lines |= location != NULL && location->line != entry->location->line;
+    if (entry != NULL) {
+        entry->module = entry->module != NULL ? entry->module : row->entries[ROLE_MODULE];
+        entry->location = entry->location != NULL ? entry->location : location;
+        entry->has_many_lines |= location != NULL && location->line != entry->location->line;
+    }
+}
+
+static const char *label_of(const struct entry *entry)
+{
+    return entry != NULL ? entry->label : NULL;
 }
 
 static void add_tree(struct split *split)
@@ -180,7 +204,7 @@ static void add_tree(struct split *split)
         struct entry *entry = &split->entries[i];
         struct node node = {.name = entry->label,
                             .type = split->columns.tree_role == ROLE_REGION ? "region" : "function",
-                            .module = entry->module != NULL ? entry->module->label : NULL};
+                            .module = label_of(entry->module)};
 
         if (entry->location != NULL) {
             node.file = entry->location->file;
@@ -210,25 +234,54 @@ static int32_t statement_node(const struct split *split, int32_t function,
     return node;
 }
 
-static void add_row(struct split *split, const struct row *row)
+static int32_t node_of(struct split *split, const struct row *row)
 {
-    const struct entry *entry = row->entries[split->columns.tree_role];
+    const struct entry *path = row->entries[split->columns.tree_role];
+    const struct entry *innermost = innermost_of(split, row);
     const struct entry *location = row->entries[ROLE_LOCATION];
+    bool has_statement = location != NULL && innermost != NULL && innermost->has_many_lines;
+    struct caliper_leaf leaf = {
+        .kernel = label_of(row->entries[ROLE_KERNEL]),
+        .activity = label_of(row->entries[ROLE_ACTIVITY]),
+        .function = label_of(function_of(split, row)),
+        .module = label_of(row->entries[ROLE_MODULE]),
+        .file = location != NULL ? location->file : NULL,
+        .line = location != NULL && !has_statement ? location->line : 0,
+    };
+    int32_t node =
+        caliper_place_record(&split->profile, path != NULL ? path->node : NO_NODE, &leaf);
+
+    return node != NO_NODE && has_statement ? statement_node(split, node, location) : node;
+}
+
+static void set_weights(struct split *split, const struct row *row)
+{
     const struct split_column *column = split->columns.list.items;
 
-    builder_select_thread(split->builder, (int32_t)row->rank, 0);
-    if (entry == NULL) {
-        builder_warn(split->builder, "outside_regions", "a record outside all regions is left out",
-                     0);
+    for (const cJSON *cell = row->cells; cell != NULL; cell = cell->next, column++) {
+        if (column->is_weight && cJSON_IsNumber(cell)) {
+            caliper_set_weight(&split->profile, column->weight_name, cell->valuedouble);
+        }
+    }
+}
+
+static void add_row(struct split *split, const struct row *row)
+{
+    const struct split_column *column = split->columns.list.items;
+
+    if (!caliper_begin_record(&split->profile, row->has_rank ? (int32_t)row->rank : RANK_NOT_GIVEN,
+                              label_of(row->entries[ROLE_CHANNEL]))) {
         return;
     }
+    set_weights(split, row);
 
-    int32_t node = entry->has_many_lines && location != NULL
-                       ? statement_node(split, entry->node, location)
-                       : entry->node;
+    int32_t node = node_of(split, row);
+    if (node == NO_NODE) {
+        return;
+    }
     for (const cJSON *cell = row->cells; cell != NULL; cell = cell->next, column++) {
         if (column->is_metric && cJSON_IsNumber(cell)) {
-            builder_add_value(split->builder, node, column->metric, cell->valuedouble);
+            caliper_add_value(&split->profile, node, &column->measured, cell->valuedouble);
         } else if (column->is_metric && !cJSON_IsNull(cell)) {
             builder_warn(split->builder, "not_a_number", "a value that is not a number is left out",
                          0);
@@ -248,6 +301,17 @@ static bool visit_rows(struct split *split, const cJSON *data,
         visit(split, &row);
     }
     return true;
+}
+
+static void note_globals(struct split *split)
+{
+    for (const cJSON *member = split->document->root->child; member != NULL;
+         member = member->next) {
+        if (cJSON_IsString(member) || cJSON_IsNumber(member)) {
+            caliper_note_global(&split->profile, member->string,
+                                json_display(split->document, member));
+        }
+    }
 }
 
 static bool interpret(struct reading *reading, struct json_document *document, struct error *error)
@@ -273,7 +337,8 @@ static bool interpret(struct reading *reading, struct json_document *document, s
 
     struct split split = {.builder = reading->builder,
                           .document = document,
-                          .columns = {.builder = reading->builder,
+                          .profile = caliper_profile_make(reading->builder),
+                          .columns = {.profile = &split.profile,
                                       .document = document,
                                       .list = VECTOR_OF(struct split_column)}};
     bool ok = split_columns_read(&split.columns, parts[COLUMNS], parts[METADATA], error) &&
@@ -282,8 +347,11 @@ static bool interpret(struct reading *reading, struct json_document *document, s
     if (ok) {
         add_tree(&split);
         ok = visit_rows(&split, parts[DATA], add_row, error);
+        note_globals(&split);
+        caliper_profile_finish(&split.profile);
     }
 
+    caliper_profile_free(&split.profile);
     vector_free(&split.columns.list);
     free(split.entries);
     return ok;

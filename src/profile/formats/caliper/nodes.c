@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/formats/caliper/metric.h"
 
 enum {
     PROPERTY_AS_VALUE = 1,
@@ -17,22 +18,31 @@ struct id_entry {
 
 static const char name_attribute[] = "cali.attribute.name";
 
-static const char *const fact_attributes[FACT_COUNT] = {
-    [FACT_TYPE] = "cali.attribute.type",
-    [FACT_PROPERTIES] = "cali.attribute.prop",
-    [FACT_ALIAS] = "attribute.alias",
-    [FACT_UNIT] = "attribute.unit",
-    [FACT_RANK] = "mpi.rank",
-    [FACT_CHANNEL] = "spot.channel",
-    [FACT_ACTIVITY] = "cupti.activity.kind",
-    [FACT_KERNEL] = "cupti.kernel.name",
-    [FACT_SAMPLED_STACK] = "source.function#callpath.address",
+static const char stack_attribute[] = "source.function#callpath.address";
+
+static const struct {
+    const char *attribute;
+    enum cali_fact fact;
+} FACTS[] = {
+    {"cali.attribute.type", FACT_TYPE},
+    {"cali.attribute.prop", FACT_PROPERTIES},
+    {"attribute.alias", FACT_ALIAS},
+    {"attribute.unit", FACT_UNIT},
+    {"mpi.rank", FACT_RANK},
+    {"spot.channel", FACT_CHANNEL},
+    {"cupti.activity.kind", FACT_ACTIVITY},
+    {"rocm.activity", FACT_ACTIVITY},
+    {"cupti.kernel.name", FACT_KERNEL},
+    {"rocm.kernel.name", FACT_KERNEL},
+    {"source.function#cali.sampler.pc", FACT_FUNCTION},
+    {"module#cali.sampler.pc", FACT_MODULE},
 };
 
 /* A node of these declares an attribute, and gives a type. */
 static const struct cali_attribute declaration = {
-    .name = name_attribute, .fact = FACT_COUNT, .declares = true};
-static const struct cali_attribute type = {.name = "cali.attribute.type", .fact = FACT_TYPE};
+    .name = name_attribute, .fact = FACT_COUNT, .path = PATH_COUNT, .declares = true};
+static const struct cali_attribute type = {
+    .name = "cali.attribute.type", .fact = FACT_TYPE, .path = PATH_COUNT};
 
 struct cali_nodes cali_nodes_make(void)
 {
@@ -96,20 +106,36 @@ static bool is_numeric(const char *type_name)
                                  strcmp(type_name, "int") == 0 || strcmp(type_name, "uint") == 0);
 }
 
+static enum cali_fact fact_of(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(FACTS); i++) {
+        if (FACTS[i].attribute[0] == name[0] && strcmp(FACTS[i].attribute, name) == 0) {
+            return FACTS[i].fact;
+        }
+    }
+    return FACT_COUNT;
+}
+
+static enum cali_path path_of(const char *name, uint64_t properties)
+{
+    if (strcmp(name, stack_attribute) == 0) {
+        return PATH_STACK;
+    }
+    return properties & PROPERTY_NESTED ? PATH_REGIONS : PATH_COUNT;
+}
+
 static struct cali_attribute *declare(struct arena *arena, const struct cali_node *node)
 {
     struct cali_attribute *attribute = arena_allocate(arena, sizeof *attribute);
     const char *properties = node->facts[FACT_PROPERTIES];
-    enum cali_fact fact = 0;
+    enum cali_fact fact = fact_of(node->data);
     uint64_t bits = 0;
 
     if (properties == NULL || !parse_unsigned(properties, &bits)) {
         bits = 0;
     }
-    while (fact < FACT_COUNT && (fact_attributes[fact][0] != node->data[0] ||
-                                 strcmp(fact_attributes[fact], node->data) != 0)) {
-        fact++;
-    }
+
+    bool is_number = (bits & PROPERTY_AS_VALUE) && is_numeric(node->facts[FACT_TYPE]);
     *attribute = (struct cali_attribute){
         .name = node->data,
         .alias = node->facts[FACT_ALIAS],
@@ -117,10 +143,10 @@ static struct cali_attribute *declare(struct arena *arena, const struct cali_nod
         .fact = fact,
         .declares = strcmp(node->data, name_attribute) == 0,
         .is_hidden = bits & PROPERTY_HIDDEN,
-        .is_nested = bits & PROPERTY_NESTED,
-        .is_metric = (bits & PROPERTY_AS_VALUE) && fact == FACT_COUNT &&
-                     is_numeric(node->facts[FACT_TYPE]) &&
-                     !text_ends_with(node->data, "aggregate.slot"),
+        .path = path_of(node->data, bits),
+        .is_metric = is_number && !(bits & PROPERTY_HIDDEN) && fact == FACT_COUNT &&
+                     caliper_is_metric(node->data),
+        .is_weight = is_number && caliper_is_weight(node->data),
     };
     return attribute;
 }
@@ -151,8 +177,8 @@ void cali_nodes_define(struct cali_nodes *nodes, uint64_t id,
     node->tree_node = NO_NODE;
     node->is_metadata = false;
 
-    if (!attribute->is_hidden && attribute->is_nested) {
-        node->region = node;
+    if (!attribute->is_hidden && attribute->path != PATH_COUNT) {
+        node->paths[attribute->path] = node;
     }
     if (!attribute->is_hidden && attribute->fact != FACT_COUNT) {
         node->facts[attribute->fact] = node->data;
@@ -161,22 +187,25 @@ void cali_nodes_define(struct cali_nodes *nodes, uint64_t id,
     enter_id(nodes, id, node);
 }
 
-int32_t cali_nodes_enter(struct cali_nodes *nodes, struct builder *builder,
-                         struct cali_node *region)
+int32_t cali_nodes_enter(struct cali_nodes *nodes, struct builder *builder, int32_t base,
+                         struct cali_node *last)
 {
     struct vector *missing = &nodes->missing;
+    enum cali_path path = last->attribute->path;
 
-    while (region != NULL && region->tree_node == NO_NODE) {
-        vector_append(missing, &region, 1);
-        region = region->parent != NULL ? region->parent->region : NULL;
+    while (last != NULL && (last->tree_node == NO_NODE || last->tree_base != base)) {
+        vector_append(missing, &last, 1);
+        last = last->parent != NULL ? last->parent->paths[path] : NULL;
     }
 
-    int32_t node = region != NULL ? region->tree_node : NO_NODE;
+    int32_t node = last != NULL ? last->tree_node : base;
     for (; missing->count > 0; missing->count--) {
-        region = *(struct cali_node **)vector_last(missing);
-        node = builder_node(builder, node,
-                            &(struct node){.name = region->data, .type = region->attribute->name});
-        region->tree_node = node;
+        last = *(struct cali_node **)vector_last(missing);
+
+        const char *kind = path == PATH_STACK ? "function" : last->attribute->name;
+        node = builder_node(builder, node, &(struct node){.name = last->data, .type = kind});
+        last->tree_node = node;
+        last->tree_base = base;
     }
     return node;
 }

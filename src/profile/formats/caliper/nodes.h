@@ -8,8 +8,8 @@
 
 #include "base/arena.h"
 #include "base/map.h"
+#include "profile/formats/caliper/profile.h"
 #include "profile/formats/caliper/record.h"
-#include "profile/tree/builder.h"
 
 /* The attributes whose data mean something to the reader. */
 enum cali_fact {
@@ -21,8 +21,16 @@ enum cali_fact {
     FACT_CHANNEL,
     FACT_ACTIVITY,
     FACT_KERNEL,
-    FACT_SAMPLED_STACK,
+    FACT_FUNCTION,
+    FACT_MODULE,
     FACT_COUNT,
+};
+
+/* The attributes whose nodes, root first, make a path in the call tree. */
+enum cali_path {
+    PATH_REGIONS, /* all that are nested */
+    PATH_STACK,   /* that was sampled */
+    PATH_COUNT,
 };
 
 struct cali_attribute {
@@ -30,14 +38,17 @@ struct cali_attribute {
     const char *alias; /* both may be NULL */
     const char *unit;
     enum cali_fact fact; /* FACT_COUNT for none */
+    enum cali_path path; /* PATH_COUNT for none */
     bool declares;       /* its nodes are further attributes */
     bool is_hidden;
-    bool is_nested;
     bool is_metric;
+    bool is_weight;
 
     /* The reader's own. */
-    bool has_metric;
-    int32_t metric;
+    bool has_column;
+    struct caliper_column column;
+    bool has_weight_name;
+    uint32_t weight_name;
 };
 
 struct cali_node {
@@ -47,10 +58,11 @@ struct cali_node {
     struct cali_attribute *declared; /* if the node declares one */
 
     /* Of the node and its ancestors, the last of each kind, or NULL. */
-    struct cali_node *region;
+    struct cali_node *paths[PATH_COUNT];
     const char *facts[FACT_COUNT];
 
-    int32_t tree_node; /* a region's in the builder, or NO_NODE until it is needed */
+    int32_t tree_node; /* in the builder, or NO_NODE until it is needed */
+    int32_t tree_base; /* the node below which its path was then put */
     bool is_metadata;  /* the reader's own */
 };
 
@@ -76,8 +88,8 @@ void cali_nodes_define(struct cali_nodes *nodes, uint64_t id,
                        const struct cali_attribute *attribute, struct cali_value data,
                        struct cali_node *parent);
 
-/* A region's node in the call tree, made with its ancestors if need be. */
-int32_t cali_nodes_enter(struct cali_nodes *nodes, struct builder *builder,
-                         struct cali_node *region);
+/* The call tree's node for the path that ends in `last`, put below `base`, which may be NO_NODE. */
+int32_t cali_nodes_enter(struct cali_nodes *nodes, struct builder *builder, int32_t base,
+                         struct cali_node *last);
 
 #endif

@@ -32,8 +32,7 @@ struct matrix {
 static bool has_name(const struct candidate *candidate)
 {
     return strcmp(candidate->name, INDEX_NAME) == 0 ||
-           (text_ends_with(candidate->name, MATRIX_ENDING) &&
-            !text_starts_with(candidate->name, "._"));
+           text_ends_with(candidate->name, MATRIX_ENDING);
 }
 
 static bool is_matrix(const struct run_file *file)

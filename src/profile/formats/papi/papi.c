@@ -310,6 +310,32 @@ static bool read_thread(struct process *process, const cJSON *thread, uint64_t n
                                 : read_old_regions(process, regions, error);
 }
 
+/* Ranks go by the order of the files, so a gap shows only in their names. Where PAPI finds no rank
+ * it takes a number that is seldom small, and then the gaps mean nothing.
+ */
+static void warn_of_missing_ranks(const struct reading *reading)
+{
+    const struct run *run = reading->run;
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+
+    for (size_t i = 0; i < run->file_count; i++) {
+        const char *name = run->files[i].name;
+        const char *digits = text_starts_with(name, "rank_") ? name + strlen("rank_") : "";
+        uint64_t number = 0;
+
+        if (!scan_unsigned(&digits, &number)) {
+            return;
+        }
+        lowest = smaller(lowest, number);
+        highest = larger(highest, number);
+    }
+    if (highest >= run->file_count && lowest <= run->file_count && highest <= INT32_MAX) {
+        builder_warn_at(reading->builder, "missing_rank", MISSING_RANK_MESSAGE, run->path,
+                        highest + 1 - run->file_count);
+    }
+}
+
 static bool interpret(struct reading *reading, struct json_document *document, struct error *error)
 {
     const cJSON *root = document->root;
@@ -323,6 +349,7 @@ static bool interpret(struct reading *reading, struct json_document *document, s
     }
     if (reading->is_first) {
         json_add_metadata(reading->builder, document, root, (const char *const[]){"threads", NULL});
+        warn_of_missing_ranks(reading);
     }
 
     struct process process = {.reading = reading,

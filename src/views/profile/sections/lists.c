@@ -104,8 +104,8 @@ static void add_slowest(struct grid *grid, const struct hot_tree *tree, const st
         snprintf(of_thread.text, sizeof of_thread.text, ", thread %" PRId32, tally->max_thread);
     }
 
-    /* A run of one rank has an imbalance only as a summary of ranks that it does not name. */
-    if (run->ranks > 1) {
+    /* A summary does not name its ranks, and in an older result it counts as one rank. */
+    if (run->ranks > 1 && !run->summarised) {
         grid_printf(grid, "%srank %" PRId32 "%s", of_run.text, tally->max_rank, of_thread.text);
     } else {
         grid_cell(grid, ABSENT_NUMBER);

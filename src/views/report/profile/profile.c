@@ -81,6 +81,7 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     const struct node_row *row = profile_node(tree->profile, node);
     const struct hot_node *hot = &tree->nodes[node];
     const struct tally *tally = hot_tree_tally(tree, node);
+    bool has_rank = tally->run_count > 0 && !profile_run(tree->profile, tally->max_run)->summarised;
 
     json_begin_array(json);
     json_integer(json, node);
@@ -93,7 +94,7 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     put_rounded(json, tally_rank_imbalance(tally));
     put_rounded(json, tally_rank_imbalance(&hot->self));
     put_rounded(json, tally_thread_imbalance(tally));
-    json_integer(json, tally->run_count > 0 ? tally->max_rank : NO_RANK);
+    json_integer(json, has_rank ? tally->max_rank : NO_RANK);
     json_end_array(json);
     return NODE_BYTES + size;
 }
