@@ -3,16 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/hash.h"
 #include "base/integers.h"
 #include "base/memory.h"
+#include "base/segments.h"
 
 enum {
-    WRITE_SIZE = 1 << 18,     /* small appends are collected up to this */
-    HUGE_PAGE_SIZE = 1 << 21, /* a small spool is not worth clearing one of these */
+    WRITE_SIZE = 1 << 18, /* small appends are collected up to this */
     CACHED_PAGE_SIZE = 1 << 12,
     MOST_CACHED_PAGES = 1 << 11,
     CACHE_DIVISOR = 8, /* of the budget */
@@ -26,9 +25,7 @@ struct cached_page {
 
 /* The bytes lie in three parts, in this order: resident, in the file, and waiting to be written. */
 struct spool {
-    char *resident;
-    size_t budget;
-    size_t resident_size;
+    struct segments resident;
     uint64_t file_size;
     struct vector unwritten;
     struct vector cache;
@@ -62,16 +59,7 @@ struct spool *spool_create(size_t budget, const char *directory)
 {
     struct spool *spool = allocate(1, sizeof *spool);
 
-    spool->budget = larger(budget, 1);
-    spool->resident = mmap(NULL, spool->budget, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (spool->resident == MAP_FAILED) {
-        out_of_memory();
-    }
-    if (budget > HUGE_PAGE_SIZE) {
-        /* Only advice: it makes fresh memory several times cheaper to touch. */
-        madvise(spool->resident + HUGE_PAGE_SIZE, budget - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-    }
+    spool->resident = segments_make(budget);
     spool->unwritten = VECTOR_OF(char);
     spool->cache = VECTOR_OF(struct cached_page);
     spool->directory = directory;
@@ -87,7 +75,7 @@ void spool_destroy(struct spool *spool)
     if (spool->descriptor >= 0) {
         close(spool->descriptor);
     }
-    munmap(spool->resident, spool->budget);
+    segments_free(&spool->resident);
     vector_free(&spool->unwritten);
     vector_free(&spool->cache);
     free(spool);
@@ -95,7 +83,7 @@ void spool_destroy(struct spool *spool)
 
 uint64_t spool_size(const struct spool *spool)
 {
-    return spool->resident_size + spool_spilled_size(spool);
+    return spool->resident.size + spool_spilled_size(spool);
 }
 
 uint64_t spool_spilled_size(const struct spool *spool)
@@ -145,8 +133,9 @@ static void read_through_cache(struct spool *spool, uint64_t offset, size_t size
         return;
     }
     if (spool->cache.count == 0) {
-        vector_resize(&spool->cache, clamp(spool->budget / CACHE_DIVISOR / CACHED_PAGE_SIZE, 1,
-                                           MOST_CACHED_PAGES));
+        vector_resize(
+            &spool->cache,
+            clamp(spool->resident.budget / CACHE_DIVISOR / CACHED_PAGE_SIZE, 1, MOST_CACHED_PAGES));
     }
 
     struct cached_page *page = vector_at(&spool->cache, hash_mix(number) % spool->cache.count);
@@ -166,94 +155,102 @@ static void flush(struct spool *spool)
     }
 }
 
-static bool fits_in_memory(const struct spool *spool, size_t size)
+/* NULL once anything has spilled, since the resident bytes come first. */
+static void *extend_in_memory(struct spool *spool, size_t size)
 {
-    return spool_spilled_size(spool) == 0 && size <= spool->budget - spool->resident_size;
+    return spool_spilled_size(spool) == 0 ? segments_extend(&spool->resident, size) : NULL;
 }
 
-void *spool_extend(struct spool *spool, size_t size)
+static void *extend_unwritten(struct spool *spool, size_t size)
 {
-    if (fits_in_memory(spool, size)) {
-        spool->resident_size += size;
-        return spool->resident + spool->resident_size - size;
-    }
     if (spool->unwritten.count + size > WRITE_SIZE) {
         flush(spool);
     }
     return vector_extend(&spool->unwritten, size);
 }
 
+void *spool_extend(struct spool *spool, size_t size)
+{
+    void *bytes = extend_in_memory(spool, size);
+
+    return bytes != NULL ? bytes : extend_unwritten(spool, size);
+}
+
 void spool_append(struct spool *spool, const void *bytes, size_t size)
 {
-    if (size >= WRITE_SIZE / 8 && !fits_in_memory(spool, size)) {
+    if (size == 0) {
+        return;
+    }
+
+    void *room = extend_in_memory(spool, size);
+    if (room == NULL && size >= WRITE_SIZE / 8) {
         flush(spool);
         write_file(spool, spool->file_size, size, bytes);
         spool->file_size += size;
-    } else if (size > 0) {
-        memcpy(spool_extend(spool, size), bytes, size);
+    } else {
+        memcpy(room != NULL ? room : extend_unwritten(spool, size), bytes, size);
     }
-}
-
-/* How many of the `size` bytes at `offset` are resident. */
-static size_t resident_part(const struct spool *spool, uint64_t offset, size_t size)
-{
-    return offset < spool->resident_size ? smaller(size, spool->resident_size - offset) : 0;
 }
 
 void spool_read(struct spool *spool, uint64_t offset, size_t size, void *bytes)
 {
-    size_t part = resident_part(spool, offset, size);
+    size_t done = 0;
 
-    if (part > 0) {
-        memcpy(bytes, spool->resident + offset, part);
+    for (size_t part = 0; done < size && offset + done < spool->resident.size; done += part) {
+        const char *resident = segments_at(&spool->resident, offset + done, &part);
+
+        part = smaller(part, size - done);
+        memcpy((char *)bytes + done, resident, part);
     }
-    if (part < size) {
+    if (done < size) {
         flush(spool);
-        read_through_cache(spool, offset + part - spool->resident_size, size - part,
-                           (char *)bytes + part);
+        read_through_cache(spool, offset + done - spool->resident.size, size - done,
+                           (char *)bytes + done);
     }
 }
 
 void spool_overwrite(struct spool *spool, uint64_t offset, size_t size, const void *bytes)
 {
-    size_t part = resident_part(spool, offset, size);
+    size_t done = 0;
 
-    if (part > 0) {
-        memcpy(spool->resident + offset, bytes, part);
+    for (size_t part = 0; done < size && offset + done < spool->resident.size; done += part) {
+        char *resident = segments_at(&spool->resident, offset + done, &part);
+
+        part = smaller(part, size - done);
+        memcpy(resident, (const char *)bytes + done, part);
     }
-    if (part < size) {
+    if (done < size) {
         flush(spool);
         spool->cache.count = 0;
-        write_file(spool, offset + part - spool->resident_size, size - part,
-                   (const char *)bytes + part);
+        write_file(spool, offset + done - spool->resident.size, size - done,
+                   (const char *)bytes + done);
     }
-}
-
-static bool is_resident(const struct spool *spool, uint64_t offset, size_t size)
-{
-    return offset + size <= spool->resident_size;
 }
 
 void *spool_resident(const struct spool *spool, uint64_t offset, size_t size)
 {
-    return is_resident(spool, offset, size) ? spool->resident + offset : NULL;
+    size_t together = 0;
+    char *bytes =
+        offset < spool->resident.size ? segments_at(&spool->resident, offset, &together) : NULL;
+
+    return size <= together ? bytes : NULL;
 }
 
 void *spool_view(struct spool *spool, uint64_t offset, size_t size, struct vector *buffer)
 {
-    if (is_resident(spool, offset, size)) {
-        return spool->resident + offset;
-    }
-    buffer->count = 0;
+    void *bytes = spool_resident(spool, offset, size);
 
-    void *bytes = vector_extend(buffer, size);
-    spool_read(spool, offset, size, bytes);
+    if (bytes == NULL) {
+        buffer->count = 0;
+        bytes = vector_extend(buffer, size);
+        spool_read(spool, offset, size, bytes);
+    }
     return bytes;
 }
 
 void spool_clear(struct spool *spool)
 {
-    spool->resident_size = 0;
+    segments_clear(&spool->resident);
     spool->file_size = 0;
     spool->cache.count = 0;
     spool->unwritten.count = 0;

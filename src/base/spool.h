@@ -1,6 +1,7 @@
 /* Bytes that stay in memory up to a budget and continue in a scratch file.
  *
- * This is how every phase keeps to --memory. The file has no name, so it vanishes however the
+ * This is how every phase keeps to --memory. Memory is taken as it is needed, and the spool spills
+ * early if the system has no more to give. The file has no name, so it vanishes however the
  * process ends. A failed read or write is remembered instead of returned, as with a FILE: later
  * reads give zeros, and spool_check() reports it at the end of the phase.
  */
@@ -29,13 +30,15 @@ void spool_append(struct spool *spool, const void *bytes, size_t size);
 void spool_read(struct spool *spool, uint64_t offset, size_t size, void *bytes);
 void spool_overwrite(struct spool *spool, uint64_t offset, size_t size, const void *bytes);
 
-/* The bytes themselves if they are all in memory, where they never move; otherwise NULL. */
+/* The bytes themselves if they lie together in memory, where they never move; otherwise NULL. Those
+ * of one call that adds bytes always do, unless they have spilled.
+ */
 void *spool_resident(const struct spool *spool, uint64_t offset, size_t size);
 
 /* The resident bytes, or else a copy in `buffer`, a VECTOR_OF(char). */
 void *spool_view(struct spool *spool, uint64_t offset, size_t size, struct vector *buffer);
 
-/* Empties the spool, and keeps its memory and its file for reuse. */
+/* Empties the spool, and keeps some of its memory and its file for reuse. */
 void spool_clear(struct spool *spool);
 
 MUST_CHECK bool spool_check(struct spool *spool, struct error *error);

@@ -86,6 +86,27 @@ static void a_spool_is_a_vector_under_any_budget(void **state)
     }
 }
 
+static void resident_bytes_never_move_and_keep_their_alignment(void **state)
+{
+    enum {
+        COUNT = 40,
+        SIZE = 300001,
+    };
+    struct spool *spool = spool_create(TIB, test_directory());
+    char *places[COUNT];
+
+    (void)state;
+    for (size_t i = 0; i < COUNT; i++) {
+        places[i] = memset(spool_extend(spool, SIZE), (int)i, SIZE);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_ptr_equal(spool_resident(spool, i * SIZE, SIZE), places[i]);
+        assert_int_equal((uintptr_t)places[i] % 64, i * SIZE % 64);
+        assert_int_equal(places[i][0] + places[i][SIZE - 1], 2 * i);
+    }
+    spool_destroy(spool);
+}
+
 static void the_scratch_file_has_no_name(void **state)
 {
     char *directory = format_text("%s/scratch", test_directory());
@@ -130,6 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spool_is_a_vector_under_any_budget),
+        cmocka_unit_test(resident_bytes_never_move_and_keep_their_alignment),
         cmocka_unit_test(the_scratch_file_has_no_name),
         cmocka_unit_test(a_bad_directory_matters_only_past_the_budget),
     };
