@@ -42,6 +42,19 @@ class ProfileReportTest(PageTest):
                         self.assertEqual(self.page.texts(".frame")[0], "all")
                         self.assert_quiet()
 
+    def test_callers_that_were_not_measured(self):
+        self.write("tau/profile.0.0.0", """3 templated_functions_MULTI_TIME
+# Name Calls Subrs Excl Incl ProfileCalls #
+"main" 1 1 1000 10000 0
+"main => solve" 1 1 3000 9000 0
+"solve => dot" 1 0 6000 6000 0
+0 aggregates
+""")
+        self.open(self.make(self.directory / "tau"))
+        self.assertEqual(self.page.hover(".frame", "dot")["Total"], "6.00 ms (60.0%)")
+        self.assertIn(["solve", "\u2013"], self.page.each(
+            "tbody tr", "[...element.cells].slice(0, 2).map(cell => cell.innerText.trim())"))
+
     def test_findings_are_those_of_show(self):
         self.assert_findings_are_those_of_show(self.open_solver().path)
 

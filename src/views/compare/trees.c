@@ -21,6 +21,7 @@ struct metric_facts {
     double sum; /* over the nodes, or over the roots if it is inclusive */
     double greatest;
     double whole; /* of which a node's share is taken */
+    bool has_total;
     bool is_shared;
 };
 
@@ -49,6 +50,11 @@ static struct quantity quantity_of(const struct metric_row *metric)
 
     return (struct quantity){metric->name, metric->unit, (int32_t)variant,
                              .direction = is_cost ? LOWER_IS_BETTER : NO_DIRECTION};
+}
+
+static uint32_t intern(struct string_set *texts, const char *text)
+{
+    return string_set_intern(texts, text, strlen(text));
 }
 
 static int32_t metric_count(const struct tree *tree)
@@ -88,11 +94,6 @@ static int32_t summed_metric(const struct tree *tree, int32_t metric)
     return measure.self != ABSENT_METRIC ? measure.self : measure.inclusive;
 }
 
-static bool has_total(const struct metric_facts *facts)
-{
-    return facts->rules.is_summable && facts->quantity.variant != UNSCOPED;
-}
-
 static void find_wholes(struct tree *tree)
 {
     for (size_t i = 0; i < tree->cells.entries.count; i++) {
@@ -108,7 +109,7 @@ static void find_wholes(struct tree *tree)
     }
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
         struct metric_facts *facts = &tree->metrics[metric];
-        double sum = has_total(facts) ? tree->metrics[summed_metric(tree, metric)].sum : 0;
+        double sum = facts->has_total ? tree->metrics[summed_metric(tree, metric)].sum : 0;
 
         facts->whole = fmax(fabs(sum), facts->greatest);
     }
@@ -117,18 +118,28 @@ static void find_wholes(struct tree *tree)
 /* The run is the longest of its times: a little system time is small beside the real time. */
 static void relate_times(struct tree *tree)
 {
+    struct string_set units = {0};
+    uint32_t *unit_of = allocate((size_t)metric_count(tree), sizeof *unit_of);
+    double *longest = allocate((size_t)metric_count(tree), sizeof *longest); /* by unit */
+
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
-        struct metric_facts *facts = &tree->metrics[metric];
-        bool is_time = has_total(facts) && nanoseconds_in(facts->quantity.unit) > 0;
+        const struct metric_facts *facts = &tree->metrics[metric];
 
-        for (int32_t i = 0; is_time && i < metric_count(tree); i++) {
-            const struct metric_facts *other = &tree->metrics[i];
-
-            if (has_total(other) && strcmp(other->quantity.unit, facts->quantity.unit) == 0) {
-                facts->whole = fmax(facts->whole, other->whole);
-            }
+        unit_of[metric] = intern(&units, facts->quantity.unit);
+        if (facts->has_total) {
+            longest[unit_of[metric]] = fmax(longest[unit_of[metric]], facts->whole);
         }
     }
+    for (int32_t metric = 0; metric < metric_count(tree); metric++) {
+        struct metric_facts *facts = &tree->metrics[metric];
+
+        if (facts->has_total && nanoseconds_in(facts->quantity.unit) > 0) {
+            facts->whole = longest[unit_of[metric]];
+        }
+    }
+    free(longest);
+    free(unit_of);
+    string_set_free(&units);
 }
 
 static bool tree_load(struct tree *tree, const struct subset *subset, struct changes *changes,
@@ -145,8 +156,12 @@ static bool tree_load(struct tree *tree, const struct subset *subset, struct cha
         .averages_runs = result_text(profile->result, ATTRIBUTE_DIVIDE_BY) == NULL,
     };
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
-        tree->metrics[metric].quantity = quantity_of(profile_metric(profile, metric));
-        tree->metrics[metric].rules = rules_of_metric(profile, metric);
+        struct metric_facts *facts = &tree->metrics[metric];
+
+        facts->quantity = quantity_of(profile_metric(profile, metric));
+        facts->rules = rules_of_metric(profile, metric);
+        facts->has_total =
+            measure_of(profile, metric).is_summable && facts->quantity.variant != UNSCOPED;
     }
     for (int32_t node = 0; table_has_row(&profile->nodes, node); node++) {
         const struct node_row *row = profile_node(profile, node);
@@ -169,17 +184,13 @@ static void tree_free(struct tree *tree)
     map_free(&tree->cells);
 }
 
-static bool has_quantity(const struct tree *tree, const struct quantity *wanted)
+static struct change_key key_of(struct string_set *texts, const struct quantity *quantity)
 {
-    for (int32_t metric = 0; metric < metric_count(tree); metric++) {
-        const struct quantity *quantity = &tree->metrics[metric].quantity;
+    struct change_key key = {.metric = intern(texts, quantity->metric),
+                             .variant = quantity->variant};
 
-        if (quantity->variant == wanted->variant && strcmp(quantity->metric, wanted->metric) == 0 &&
-            strcmp(quantity->unit, wanted->unit) == 0) {
-            return true;
-        }
-    }
-    return false;
+    key.unit = intern(texts, quantity->unit);
+    return key;
 }
 
 static void match_metrics(struct comparison *comparison, struct tree *tree,
@@ -187,18 +198,29 @@ static void match_metrics(struct comparison *comparison, struct tree *tree,
 {
     const struct quantity *example = NULL;
     int64_t unmatched = 0;
+    struct map of_other = MAP_OF(struct change_key, struct change_key);
+    struct string_set texts = {0};
 
+    for (int32_t metric = 0; metric < metric_count(other); metric++) {
+        struct change_key key = key_of(&texts, &other->metrics[metric].quantity);
+        map_enter(&of_other, &key, NULL);
+    }
     for (int32_t metric = 0; metric < metric_count(tree); metric++) {
         struct metric_facts *facts = &tree->metrics[metric];
 
         if (filter != NULL && !filter(profile_metric(tree->profile, metric))) {
             continue;
         }
-        facts->is_shared = has_quantity(other, &facts->quantity);
+
+        struct change_key key = key_of(&texts, &facts->quantity);
+        facts->is_shared = map_find(&of_other, &key) != NULL;
         if (!facts->is_shared && facts->run_count > 0 && unmatched++ == 0) {
             example = &facts->quantity;
         }
     }
+    string_set_free(&texts);
+    map_free(&of_other);
+
     if (example != NULL) {
         comparison_warn(comparison,
                         "%s has %s metric%s that the other lacks by that name and unit, such as "
@@ -219,7 +241,7 @@ static void add_totals(struct changes *changes, const struct tree *tree, enum si
         const struct metric_row *row = profile_metric(tree->profile, metric);
         const struct quantity total = {row->quantity, row->unit, .is_headline = filter == NULL};
 
-        if (facts->is_shared && has_total(facts) && facts->run_count > 0 &&
+        if (facts->is_shared && facts->has_total && facts->run_count > 0 &&
             strcmp(row->unit, "%") != 0 && summed_metric(tree, metric) == metric) {
             change_add(changes_enter(changes, item, &total), side, facts->sum,
                        facts->sum / facts->whole);

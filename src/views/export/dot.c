@@ -50,6 +50,9 @@ static void append_values(const struct hot_tree *tree, int32_t number, struct ve
     const struct hot_node *node = &tree->nodes[number];
     const struct measure *measure = &tree->measure;
 
+    if (hot_tree_is_bare_caller(tree, number)) {
+        return;
+    }
     if (measure->inclusive != ABSENT_METRIC) {
         text_printf(caption, "\n%s", measure_spell(measure, node->subtotal).text);
         if (hot_tree_is_summed(tree) && strcmp(measure->unit, "%") != 0) {

@@ -201,8 +201,11 @@ static bool check_values(const struct tree_export *export, struct error *error)
 {
     const struct measure *measure = &export->tree.measure;
     const struct pivot_cell *cells = export->pivot.cells.entries.items;
+    const char *why_no_total = measure_why_no_total(&export->profile, measure);
 
-    if (!measure->is_summable) {
+    if (why_no_total != NULL) {
+        text_print_notice(stderr, "warning: these stacks may overlap: ", why_no_total);
+    } else if (!measure->is_summable) {
         return FAIL_USAGE(error, "folded stacks are added up, and '%s' cannot be", measure->name);
     }
     for (size_t i = 0; i < export->pivot.cells.entries.count; i++) {

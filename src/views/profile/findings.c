@@ -65,7 +65,8 @@ static const char *describe_greatest(const struct hot_tree *tree, const struct v
     const char *below = "";
 
     if (!has_self && list->count > 1 && tree->nodes[greatest[1].node].depth > 0 &&
-        greatest->inclusive >= tree->total) {
+        greatest->inclusive >= tree->total &&
+        measure_why_no_total(tree->profile, &tree->measure) == NULL) {
         below = arena_format(texts, " below %s", name_of(tree, greatest->node, texts));
         greatest++;
     }
@@ -104,6 +105,13 @@ static bool is_mpi_call(const char *label)
     return strncasecmp(label + (*label == 'P' || *label == 'p'), "MPI_", strlen("MPI_")) == 0;
 }
 
+/* A timer for one value of a parameter repeats a part of the plain timer. */
+static bool is_counted_elsewhere(const struct hot_tree *tree, int32_t node)
+{
+    return hot_tree_is_bare_caller(tree, node) ||
+           strcmp(profile_node(tree->profile, node)->type, "parameter") == 0;
+}
+
 /* Counts a call once, though the library's own functions below it may have such names too. */
 static double sum_mpi_calls(const struct hot_tree *tree)
 {
@@ -115,7 +123,7 @@ static double sum_mpi_calls(const struct hot_tree *tree)
         if (tree->nodes[node].depth <= call_depth) {
             bool is_call = is_mpi_call(profile_node(tree->profile, node)->label);
             call_depth = is_call ? tree->nodes[node].depth : INT32_MAX;
-            sum += is_call ? tree->nodes[node].subtotal : 0;
+            sum += is_call && !is_counted_elsewhere(tree, node) ? tree->nodes[node].subtotal : 0;
         }
     }
     return sum;
@@ -180,6 +188,7 @@ void profile_findings(const struct hot_tree *tree, struct vector *sentences, str
 void profile_cautions(const struct hot_tree *tree, struct vector *sentences, struct arena *texts)
 {
     const struct measure *measure = &tree->measure;
+    const char *why_no_total = measure_why_no_total(tree->profile, measure);
 
     if (tree->measured_run_count > 0 && tree->measured_run_count < tree->subset->run_count) {
         say(sentences, arena_format(texts, "Only %s of the %s runs %s values of '%s'%s%s.",
@@ -187,6 +196,13 @@ void profile_cautions(const struct hot_tree *tree, struct vector *sentences, str
                                     human_count(tree->subset->run_count).text,
                                     tree->measured_run_count == 1 ? "has" : "have", measure->name,
                                     *measure->unit != '\0' ? " in " : "", measure->unit));
+    }
+    if (tree->roots_overlap && hot_tree_is_summed(tree)) {
+        say(sentences, "Call paths are missing or cut short, so some roots lie within others: only "
+                       "the self values add up to the total.");
+    }
+    if (why_no_total != NULL) {
+        say(sentences, arena_format(texts, "'%s' has no total: %s.", measure->name, why_no_total));
     }
     if (measure->is_summable && tree->profile->merge_by != NULL) {
         say(sentences, arena_format(texts, "Values are merged by their %s, and so do not add up.",

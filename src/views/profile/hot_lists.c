@@ -46,7 +46,7 @@ static void add_place(const struct hot_tree *tree, struct hot_function *function
     if (function->node_count++ == 0 || subtotal > tree->nodes[function->node].subtotal) {
         function->node = node;
     }
-    if (is_outermost) {
+    if (is_outermost && !hot_tree_is_bare_caller(tree, node)) {
         function->inclusive = measure_join(&tree->measure, function->inclusive, subtotal);
     }
 }
@@ -104,9 +104,10 @@ void hot_tree_uneven_nodes(const struct hot_tree *tree, double least_share, stru
     uneven->count = 0;
     for (int32_t node = 0; table_has_row(&tree->profile->nodes, node); node++) {
         /* A summarised profile has an imbalance only for inclusive values, which a leaf's are.
-         * PAPI's reads are leaves too, but running totals that have no self value.
+         * PAPI's reads are leaves too, but running totals that have no self value. Where roots
+         * overlap, a leaf's callees are under another root.
          */
-        bool is_leaf = tree->nodes[node].first_child == NO_NODE &&
+        bool is_leaf = tree->nodes[node].first_child == NO_NODE && !tree->roots_overlap &&
                        (tree->measure.self == ABSENT_METRIC || tree->nodes[node].self.value != 0);
         const struct tally *tally = is_leaf ? hot_tree_tally(tree, node) : &tree->nodes[node].self;
         double excess = (tally_rank_imbalance(tally) - 1) * tally->value;

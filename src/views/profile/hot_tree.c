@@ -6,6 +6,9 @@
 #include "base/memory.h"
 #include "views/profile/spanning.h"
 
+/* Sums that differ by less than this share differ by the rounding of their terms. */
+#define ROUNDING 1e-6
+
 struct value_scan {
     struct hot_tree *tree;
     enum combine combine;
@@ -77,6 +80,32 @@ static double total_of_graph(const struct hot_tree *tree)
         self_sum = measure_join(&tree->measure, self_sum, tree->nodes[i].self.value);
     }
     return fmax(greatest, self_sum);
+}
+
+/* A flat profile, or one of cut call paths, has roots within other roots. Self values still add up.
+ */
+static void discount_overlap(struct hot_tree *tree)
+{
+    const struct measure *measure = &tree->measure;
+    double greatest = 0;
+    double self_sum = 0;
+
+    if (!measure->is_summable || measure->self == ABSENT_METRIC ||
+        !metric_is_additive(profile_metric(tree->profile, measure->self))) {
+        return;
+    }
+    for (size_t i = 0; i < profile_node_count(tree->profile); i++) {
+        const struct hot_node *node = &tree->nodes[i];
+
+        greatest = node->parent == NO_NODE ? fmax(greatest, node->inclusive.value) : greatest;
+        self_sum += node->self.value;
+    }
+
+    double total = fmax(greatest, self_sum);
+    tree->roots_overlap = self_sum > 0 && total < tree->total * (1 - ROUNDING);
+    if (tree->roots_overlap) {
+        tree->total = total;
+    }
 }
 
 struct ranked_node {
@@ -154,6 +183,7 @@ static void arrange(struct hot_tree *tree)
         tree->total = total_of_graph(tree);
         choose_parents(tree, order);
     } else {
+        discount_overlap(tree);
         for (size_t i = 0; i < count; i++) {
             order[i] = (int32_t)i;
         }
@@ -203,6 +233,12 @@ void hot_tree_free(struct hot_tree *tree)
 bool hot_tree_is_summed(const struct hot_tree *tree)
 {
     return tree->measure.is_summable && tree->profile->merge_by == NULL;
+}
+
+bool hot_tree_is_bare_caller(const struct hot_tree *tree, int32_t node)
+{
+    return tree->roots_overlap && tree->nodes[node].inclusive.run_count == 0 &&
+           tree->nodes[node].first_child != NO_NODE;
 }
 
 double hot_tree_share(const struct hot_tree *tree, double value)

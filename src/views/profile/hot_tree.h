@@ -40,6 +40,7 @@ struct hot_tree {
     struct hot_node *nodes; /* by their number in /nodes */
     int32_t first_root;     /* the other roots are its siblings */
     double total;           /* of which shares are taken; 0 if there are no values */
+    bool roots_overlap;     /* some lie within others, as in a flat profile */
 
     bool *has_values;  /* by metric: whether any chosen run has a value */
     bool *is_measured; /* by run: whether it is chosen and has a value of the measure */
@@ -58,6 +59,11 @@ void hot_tree_free(struct hot_tree *tree);
 
 /* Whether values are sums, so that they have a total and shares of it. */
 bool hot_tree_is_summed(const struct hot_tree *tree);
+
+/* Whether the node was not measured, and only names the caller of those below it, as the start of
+ * a call path that was cut short does. Its subtotal is then no inclusive value.
+ */
+bool hot_tree_is_bare_caller(const struct hot_tree *tree, int32_t node);
 
 /* `value` as a fraction of the total, or NaN. */
 double hot_tree_share(const struct hot_tree *tree, double value);

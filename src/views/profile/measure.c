@@ -45,31 +45,10 @@ static bool is_form_of(const struct metric_row *metric, const char *quantity, co
            has_scope(metric, scope);
 }
 
-static bool is_additive_self(const struct metric_row *metric)
-{
-    return text_ends_with(metric->name, " (self)");
-}
-
-static int32_t find_partner(const struct profile *profile, const struct metric_row *metric,
-                            const char *scope)
-{
-    const struct metric_row *rows = profile->metrics.rows.items;
-    int32_t partner = ABSENT_METRIC;
-
-    for (size_t i = 0; i < profile->metrics.rows.count; i++) {
-        const struct metric_row *row = &rows[i];
-        if (is_form_of(row, metric->quantity, metric->unit, scope) &&
-            (partner == ABSENT_METRIC || is_additive_self(row))) {
-            partner = row->metric;
-        }
-    }
-    return partner;
-}
-
 int32_t measure_fallback(const struct profile *profile, const struct measure *measure)
 {
     if (measure->self == ABSENT_METRIC ||
-        !is_additive_self(profile_metric(profile, measure->self))) {
+        !metric_is_additive(profile_metric(profile, measure->self))) {
         return ABSENT_METRIC;
     }
     for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
@@ -81,23 +60,18 @@ int32_t measure_fallback(const struct profile *profile, const struct measure *me
     return ABSENT_METRIC;
 }
 
-/* Swift's counters share one metric, though one counts lines and the next bytes. */
-static bool has_unlike_nodes(const struct profile *profile, const struct metric_row *metric)
-{
-    return strcmp(metric->name, "count") == 0 && profile_has_format(profile, "swift");
-}
-
 struct measure measure_of(const struct profile *profile, int32_t metric)
 {
     const struct metric_row *row = profile_metric(profile, metric);
+    const struct metric_entry *entry = &profile->metric_index[metric];
     struct measure measure = {ABSENT_METRIC, metric, row->quantity, row->unit,
-                              is_summable(row) && !has_unlike_nodes(profile, row)};
+                              is_summable(row) && !entry->has_no_total};
 
     if (has_scope(row, "inclusive")) {
         measure.inclusive = metric;
-        measure.self = find_partner(profile, row, "exclusive");
+        measure.self = entry->exclusive;
     } else if (has_scope(row, "exclusive")) {
-        measure.inclusive = find_partner(profile, row, "inclusive");
+        measure.inclusive = entry->inclusive;
     }
     return measure;
 }
@@ -228,6 +202,13 @@ bool measure_find(const struct profile *profile, const char *name, const bool *h
     }
     *measure = measure_of(profile, metric);
     return true;
+}
+
+const char *measure_why_no_total(const struct profile *profile, const struct measure *measure)
+{
+    int32_t metric = measure_main_metric(measure);
+
+    return metric != ABSENT_METRIC ? profile->metric_index[metric].why_not : NULL;
 }
 
 double measure_join(const struct measure *measure, double a, double b)

@@ -6,10 +6,6 @@
 #include "profile/tree/statistics.h"
 #include "views/profile/profile.h"
 
-enum {
-    ABSENT_METRIC = -1
-};
-
 /* Either may be absent, and both are in a result without metrics. A metric that has no scope, such
  * as calls, is a `self`.
  */
@@ -48,6 +44,9 @@ static inline int32_t measure_main_metric(const struct measure *measure)
 {
     return measure->inclusive != ABSENT_METRIC ? measure->inclusive : measure->self;
 }
+
+/* Why its nodes may overlap by amounts that are not known, or NULL. */
+const char *measure_why_no_total(const struct profile *profile, const struct measure *measure);
 
 /* Two nodes' values as one: their sum or, if they cannot be summed, the greater in size. */
 double measure_join(const struct measure *measure, double a, double b);

@@ -1,5 +1,7 @@
 #include "views/profile/profile.h"
 
+#include <stdlib.h>
+
 bool profile_fail_damaged(const struct profile *profile, const struct table_spec *spec,
                           struct error *error)
 {
@@ -53,11 +55,17 @@ bool profile_load(struct profile *profile, struct result *result, struct error *
     if (result_kind(result) != RESULT_PROFILE) {
         return FAIL_USAGE(error, "%s: holds a trace, not a profile", result_path(result));
     }
-    return result_read(result, NO_RANK, &profile->runs, error) &&
-           result_read(result, NO_RANK, &profile->nodes, error) &&
-           result_read(result, NO_RANK, &profile->metrics, error) &&
-           result_read(result, NO_RANK, &profile->edges, error) && check_numbers(profile, error) &&
-           check_links(profile, error);
+
+    bool ok = result_read(result, NO_RANK, &profile->runs, error) &&
+              result_read(result, NO_RANK, &profile->nodes, error) &&
+              result_read(result, NO_RANK, &profile->metrics, error) &&
+              result_read(result, NO_RANK, &profile->edges, error) &&
+              check_numbers(profile, error) && check_links(profile, error);
+    if (ok) {
+        profile->metric_index =
+            metric_index_make(&profile->metrics, &profile->runs, &profile->nodes);
+    }
+    return ok;
 }
 
 void profile_free(struct profile *profile)
@@ -66,18 +74,12 @@ void profile_free(struct profile *profile)
     table_free(&profile->nodes);
     table_free(&profile->metrics);
     table_free(&profile->edges);
+    free(profile->metric_index);
 }
 
 bool profile_has_format(const struct profile *profile, const char *format)
 {
-    const struct run_row *runs = profile->runs.rows.items;
-
-    for (size_t i = 0; i < profile->runs.rows.count; i++) {
-        if (strcmp(runs[i].format, format) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return runs_have_format(&profile->runs, format);
 }
 
 bool profile_is_graph(const struct profile *profile)

@@ -21,6 +21,7 @@
 #include "store/result.h"
 #include "tables/common_tables.h"
 #include "tables/profile_tables.h"
+#include "views/profile/metric_index.h"
 
 /* Row N of the first three is number N, parents come first, and edges join nodes that exist. */
 struct profile {
@@ -29,6 +30,7 @@ struct profile {
     struct table nodes;
     struct table metrics;
     struct table edges;
+    struct metric_entry *metric_index;
     const char *merge_by; /* the value of `reduce --merge-by`, or NULL */
 };
 

@@ -196,7 +196,7 @@ struct fallback_scan {
 
     int32_t run;
     bool has_self;      /* in that run */
-    struct vector held; /* its rows of the stand-in */
+    struct vector held; /* its rows of the fallback */
 };
 
 static void finish_fallback(struct fallback_scan *scan)

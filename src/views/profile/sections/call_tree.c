@@ -60,19 +60,20 @@ static void add_numbers(const struct hot_tree *tree, int32_t number, struct colu
 {
     const struct hot_node *node = &tree->nodes[number];
     const struct measure *measure = &tree->measure;
+    bool has_zeros = measure->is_summable && !hot_tree_is_bare_caller(tree, number);
+    double subtotal = node->inclusive.run_count > 0 || has_zeros ? node->subtotal : NAN;
 
     if (columns.has_subtotal) {
-        bool is_known = node->inclusive.run_count > 0 || measure->is_summable;
-        grid_cell(grid, measure_spell(measure, is_known ? node->subtotal : NAN).text);
+        grid_cell(grid, measure_spell(measure, subtotal).text);
     }
     if (columns.has_share) {
-        grid_cell(grid, human_percent(hot_tree_share(tree, node->subtotal)).text);
+        grid_cell(grid, human_percent(hot_tree_share(tree, subtotal)).text);
     }
     if (columns.has_mean_run) {
-        grid_cell(grid, measure_spell(measure, node->subtotal / tree->measured_run_count).text);
+        grid_cell(grid, measure_spell(measure, subtotal / tree->measured_run_count).text);
     }
     if (columns.has_self) {
-        bool is_known = node->self.run_count > 0 || measure->is_summable;
+        bool is_known = node->self.run_count > 0 || has_zeros;
         grid_cell(grid, measure_spell(measure, is_known ? node->self.value : NAN).text);
         grid_tone(grid, columns.has_share && hot_tree_share(tree, node->self.value) >= HOT_SHARE
                             ? TONE_STRONG

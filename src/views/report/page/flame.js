@@ -49,7 +49,7 @@ function layOut(top) {
  */
 export function describeNode(measure, node) {
     const spell = value => quantity(value, measure.unit) +
-        (hasShares(measure) ? ` (${percent(value / measure.total)})` : '');
+        (hasShares(measure) && value !== null ? ` (${percent(value / measure.total)})` : '');
 
     return {
         title: node.label,

@@ -15,7 +15,8 @@ const FIRST_NODES = 15;
  */
 function valueColumns(measure) {
     const valueColumn = columnKind(value => html('td', quantity(value, measure.unit),
-        hasShares(measure) && html('span.share', percent(value / measure.total)),
+        hasShares(measure) && value !== null &&
+            html('span.share', percent(value / measure.total)),
         meter(Math.abs(value / measure.total))));
 
     return [

@@ -5,8 +5,8 @@
  * @property {number} id  Its row in /nodes; -1 for the root above the profile's own roots.
  * @property {string} label
  * @property {string} place  Its file and line, or its module.
- * @property {number} total  With its callees.
- * @property {number} self
+ * @property {?number} total  With its callees. Null for a caller that was not measured.
+ * @property {?number} self
  * @property {?number} imbalance  Between ranks, as max / mean.
  * @property {?number} selfImbalance
  * @property {?number} threadImbalance

@@ -82,6 +82,7 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     const struct hot_node *hot = &tree->nodes[node];
     const struct tally *tally = hot_tree_tally(tree, node);
     bool has_rank = tally->run_count > 0 && !profile_run(tree->profile, tally->max_run)->summarised;
+    bool is_bare = hot_tree_is_bare_caller(tree, node);
 
     json_begin_array(json);
     json_integer(json, node);
@@ -89,8 +90,8 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     size_t size = refer_to_text(writer, row->label);
     size += refer_to_text(writer, row->file[0] != '\0' ? row->file : row->module);
     json_integer(json, row->line);
-    put_rounded(json, hot->subtotal);
-    put_rounded(json, hot->self.value);
+    put_rounded(json, is_bare ? NAN : hot->subtotal);
+    put_rounded(json, is_bare ? NAN : hot->self.value);
     put_rounded(json, tally_rank_imbalance(tally));
     put_rounded(json, tally_rank_imbalance(&hot->self));
     put_rounded(json, tally_thread_imbalance(tally));
