@@ -39,14 +39,23 @@ char *text_string(struct vector *text)
 struct character {
     size_t size; /* in bytes; 0 if they are not UTF-8 */
     int width;   /* in columns; -1 for a control character */
+    uint32_t code;
 };
+
+/* Unicode's property Bidi_Control. */
+static bool is_direction_control(uint32_t code)
+{
+    return code == 0x061c || code == 0x200e || code == 0x200f ||
+           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
 
 static struct character decode(const char *bytes)
 {
     static locale_t utf8;
 
     if ((unsigned char)bytes[0] < 0x80) {
-        return (struct character){1, bytes[0] >= ' ' && bytes[0] != 0x7f ? 1 : -1};
+        return (struct character){1, bytes[0] >= ' ' && bytes[0] != 0x7f ? 1 : -1,
+                                  (uint32_t)bytes[0]};
     }
     if (utf8 == (locale_t)0) {
         utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -56,20 +65,45 @@ static struct character decode(const char *bytes)
     wchar_t code = 0;
     size_t size = mbrtowc(&code, bytes, 4, &(mbstate_t){0});
     bool is_valid = size <= 4 && code <= LAST_CODE_POINT;
-    struct character character = {is_valid ? size : 0, wcwidth(code)};
+    struct character character = {is_valid ? size : 0, wcwidth(code), (uint32_t)code};
 
     uselocale(previous);
     return character;
 }
 
-static bool append_escaped(struct vector *text, const char *bytes, bool keeps_controls)
+uint32_t text_direction_control(const char *bytes, size_t *size)
+{
+    struct character character = decode(bytes);
+
+    *size = character.size;
+    return character.size > 0 && is_direction_control(character.code) ? character.code : 0;
+}
+
+typedef bool (*character_test)(struct character character);
+
+static bool is_any(struct character character)
+{
+    return character.size > 0;
+}
+
+static bool is_no_control(struct character character)
+{
+    return character.size > 0 && character.width >= 0;
+}
+
+static bool is_printable(struct character character)
+{
+    return is_no_control(character) && !is_direction_control(character.code);
+}
+
+static bool append_escaped(struct vector *text, const char *bytes, character_test is_kept)
 {
     bool escaped_any = false;
     const char *kept = bytes;
 
     while (*bytes != '\0') {
         struct character character = decode(bytes);
-        if (character.size > 0 && (keeps_controls || character.width >= 0)) {
+        if (is_kept(character)) {
             bytes += character.size;
             continue;
         }
@@ -84,12 +118,17 @@ static bool append_escaped(struct vector *text, const char *bytes, bool keeps_co
 
 bool text_append_utf8(struct vector *text, const char *bytes)
 {
-    return append_escaped(text, bytes, true);
+    return append_escaped(text, bytes, is_any);
+}
+
+void text_append_without_controls(struct vector *text, const char *bytes)
+{
+    append_escaped(text, bytes, is_no_control);
 }
 
 void text_append_printable(struct vector *text, const char *bytes)
 {
-    append_escaped(text, bytes, false);
+    append_escaped(text, bytes, is_printable);
 }
 
 size_t text_width(const char *printable)

@@ -3,6 +3,7 @@
 #define SHARDPROF_BASE_TEXT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/vector.h"
@@ -14,8 +15,16 @@ void text_printf(struct vector *text, const char *format, ...) PRINTF_LIKE(2, 3)
 /* Appends `bytes` as valid UTF-8: any other byte is spelt \xNN. Returns whether one was. */
 bool text_append_utf8(struct vector *text, const char *bytes);
 
-/* The same, with control characters spelt out too, so that a terminal obeys none of it. */
+/* The same, with control characters spelt out too. */
+void text_append_without_controls(struct vector *text, const char *bytes);
+
+/* The same, with direction controls spelt out as well, so that a terminal obeys none of it. */
 void text_append_printable(struct vector *text, const char *bytes);
+
+/* The code point if `bytes` begins with an invisible character that reorders a line, such
+ * as U+202E, and then `size` is its number of bytes. Otherwise 0.
+ */
+uint32_t text_direction_control(const char *bytes, size_t *size);
 
 /* The contents as a C string, valid until the vector next changes. */
 char *text_string(struct vector *text) NEVER_NULL;

@@ -1,6 +1,7 @@
 #include "store/result.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
@@ -127,6 +128,24 @@ static void close_flat_readers(struct vector *readers)
     }
     vector_free(readers);
     free(readers);
+}
+
+bool result_exists(const char *path)
+{
+    struct stat status;
+    int64_t version = 0;
+
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    hdf5_prepare();
+
+    struct result *result = allocate(1, sizeof *result);
+    result->file = open_file(path);
+    bool exists = result->file >= 0 && result_integer(result, "format_version", &version) &&
+                  result_text(result, "kind") != NULL;
+    result_close(result);
+    return exists;
 }
 
 void result_close(struct result *result)

@@ -16,6 +16,9 @@ struct result;
 struct result *result_open(const char *path, struct error *error);
 void result_close(struct result *result);
 
+/* Whether the path holds a regular file that is a result, of any format version. */
+bool result_exists(const char *path);
+
 const char *result_path(const struct result *result);
 enum result_kind result_kind(const struct result *result);
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "input/file.h"
+#include "store/result.h"
 
 static bool is_among(const char *path, const struct vector *inputs)
 {
@@ -39,6 +40,12 @@ bool output_open(struct output *output, const char *path, const struct vector *i
     /* If the shell has sent it to a file, that file is to be added to and not replaced. */
     if (are_one_file(path, "/dev/stdout")) {
         return true;
+    }
+
+    if (result_exists(path)) {
+        return FAIL(error,
+                    "%s: is a result, which the output would destroy; name another file with -o",
+                    path);
     }
 
     bool is_staged = stat(path, &file) != 0 || S_ISREG(file.st_mode);

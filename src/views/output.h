@@ -18,7 +18,8 @@ struct output {
 };
 
 /* `path` is borrowed; NULL or "-" means standard output. It must not be one of `inputs`, a
- * VECTOR_OF(const char *), under any name. After success, call output_close().
+ * VECTOR_OF(const char *), under any name, nor any other result. After success, call
+ * output_close().
  */
 MUST_CHECK bool output_open(struct output *output, const char *path, const struct vector *inputs,
                             struct error *error);

@@ -69,6 +69,27 @@ void json_end_array(struct json *json)
     end_container(json, "]");
 }
 
+/* Writes the direction control that `bytes` begins with, if any, and returns its size. A page would
+ * obey it once the JSON is parsed, so there it is spelt out as on a terminal.
+ */
+static size_t write_direction_control(const struct json *json, const char *bytes)
+{
+    size_t size = 0;
+    uint32_t code = text_direction_control(bytes, &size);
+
+    if (code == 0) {
+        return 0;
+    }
+    if (!json->is_in_script) {
+        fprintf(json->stream, "\\u%04" PRIx32, code);
+        return size;
+    }
+    for (size_t i = 0; i < size; i++) {
+        fprintf(json->stream, "\\\\x%02x", (unsigned char)bytes[i]);
+    }
+    return size;
+}
+
 /* Writes the start of valid UTF-8, and returns how many bytes that was. */
 static size_t write_character(const struct json *json, const unsigned char *bytes)
 {
@@ -93,7 +114,8 @@ static void write_escaped(const struct json *json, const char *text)
 
     text_append_utf8(&valid, text);
     for (const char *next = text_string(&valid); *next != '\0';) {
-        next += write_character(json, (const unsigned char *)next);
+        size_t size = write_direction_control(json, next);
+        next += size > 0 ? size : write_character(json, (const unsigned char *)next);
     }
     vector_free(&valid);
 }
@@ -164,7 +186,15 @@ void json_null(struct json *json)
 
 void json_verbatim(struct json *json, const char *value)
 {
-    write_word(json, value);
+    begin_value(json);
+    while (*value != '\0') {
+        size_t size = write_direction_control(json, value);
+
+        if (size == 0) {
+            fputc(*value++, json->stream);
+        }
+        value += size;
+    }
 }
 
 void json_cell(struct json *json, const struct column *column, const void *row)

@@ -66,7 +66,7 @@ void tau_metadata_read(struct builder *builder, const char *line)
     XML_SetCharacterDataHandler(parser, add_text);
 
     /* TAU copies paths and command lines byte for byte, but expat takes only valid text. */
-    text_append_printable(&xml, start);
+    text_append_without_controls(&xml, start);
     if (XML_Parse(parser, xml.items, (int)xml.count, XML_TRUE) != XML_STATUS_OK) {
         builder_warn(builder, "bad_metadata",
                      "the metadata is not XML, and is read up to the fault", METADATA_LINE);
