@@ -4,7 +4,9 @@
 
 #include <mpi.h>
 
-#include "parallel/team.h"
+#include "base/error.h"
+
+struct team; /* of parallel/team.h */
 
 /* How this process was started, as far as the environment tells. */
 struct launch {

@@ -3,7 +3,7 @@
 #define SHARDPROF_STORE_RESULT_FILE_H
 
 #include "store/flat_reader.h"
-#include "store/result.h"
+#include "tables/catalog.h"
 
 struct result {
     const char *path;

@@ -1,6 +1,7 @@
 /* The tables of a result, read alike from either layout. */
 #include "base/integers.h"
 #include "base/memory.h"
+#include "store/result.h"
 #include "store/result_file.h"
 
 /* The rows of a root table, or of one rank in either layout. */

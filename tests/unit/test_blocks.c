@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "trace/sort/block_kernels.h"
+#include "trace/sort/blocks.h"
 
 enum {
     SEEDS = 400,

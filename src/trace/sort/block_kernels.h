@@ -6,7 +6,11 @@
 #ifndef SHARDPROF_TRACE_SORT_BLOCK_KERNELS_H
 #define SHARDPROF_TRACE_SORT_BLOCK_KERNELS_H
 
-#include "trace/sort/blocks.h"
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/compiler.h"
+#include "trace/sort/block_layout.h"
 
 struct block_kernels {
     /* Gives, for each word, the union of the bits that would be stored. */

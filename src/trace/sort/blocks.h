@@ -10,20 +10,7 @@
 #define SHARDPROF_TRACE_SORT_BLOCKS_H
 
 #include "base/spool.h"
-
-enum {
-    BLOCK_WORDS = 16, /* the most in a record */
-    BLOCK_SLACK = 64, /* bytes that may be touched past packed blocks and past unpacked records */
-};
-
-/* The bits of `rising` for a 64-bit member. */
-#define RISING(type, member) (3U << offsetof(type, member) / sizeof(uint32_t))
-
-struct block_layout {
-    size_t record_size; /* a whole number of words */
-    size_t block_count; /* records in every block but the last */
-    uint32_t rising;    /* a bit for each word; a wrong guess costs only space */
-};
+#include "trace/sort/block_layout.h"
 
 /* Appends the records to a VECTOR_OF(char). */
 void blocks_pack(const struct block_layout *layout, const void *records, size_t count,

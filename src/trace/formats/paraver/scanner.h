@@ -11,18 +11,10 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "trace/formats/paraver/scanned_lines.h"
 
 enum {
-    SCAN_SIZE = 4096, /* of the text that a vector scanner takes at once: its output stays in L1 */
-    SCAN_SLACK = 64,  /* for vector stores past the last field */
-    MOST_SCANNERS = 3,
-};
-
-struct scanned_lines {
-    size_t size; /* of the text that the lines took */
-    size_t line_count;
-    uint16_t line_ends[SCAN_SIZE / 2 + SCAN_SLACK]; /* one past each line's last field */
-    uint64_t fields[SCAN_SIZE / 2 + SCAN_SLACK];
+    MOST_SCANNERS = 3
 };
 
 /* Scans the plain lines at the start of `text`, perhaps none. The text ends in '\n' and has the

@@ -4,7 +4,10 @@
 #ifndef SHARDPROF_TRACE_FORMATS_PARAVER_VECTOR_SCANNERS_H
 #define SHARDPROF_TRACE_FORMATS_PARAVER_VECTOR_SCANNERS_H
 
-#include "trace/formats/paraver/scanner.h"
+#include <string.h>
+
+#include "base/compiler.h"
+#include "trace/formats/paraver/scanned_lines.h"
 
 enum {
     TEXT_BLOCK_SIZE = 64,
