@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 
+/* Where a size is expected, this stands for none in particular. */
+#define ANY_SIZE UINT64_MAX
+
 struct input_file {
     const char *path; /* borrowed */
     uint64_t size;    /* when it was opened */

@@ -9,9 +9,8 @@
 
 #include <limits.h>
 
+#include "input/file.h"
 #include "parallel/team.h"
-
-#define ANY_SIZE UINT64_MAX
 
 struct host {
     struct team *team; /* borrowed */

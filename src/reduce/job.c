@@ -10,16 +10,23 @@ enum {
 
 struct job job_make(struct team *team, const struct reduce_options *options)
 {
-    return (struct job){
+    struct job job = {
         .team = team,
         .options = options,
         .outbox = outbox_make(options->memory / OUTBOX_DIVISOR, options->scratch),
         .warnings = warnings_make(),
         .host = host_make(team),
+        .watch = input_watch_make(),
         .provenance = provenance_make(team_worker(team)),
         .progress = progress_make(team_leads(team) && !options->quiet),
         .attributes = VECTOR_OF(struct root_attribute),
     };
+
+    /* Already now, since a plan reads a file before it adds it to the inputs. */
+    for (size_t i = 0; team_leads(team) && i < options->inputs.count; i++) {
+        input_watch_add(&job.watch, *(const char **)vector_at(&options->inputs, i), ANY_SIZE);
+    }
+    return job;
 }
 
 void job_free(struct job *job)
@@ -28,6 +35,7 @@ void job_free(struct job *job)
     outbox_free(&job->outbox);
     warnings_free(&job->warnings);
     host_free(&job->host);
+    input_watch_free(&job->watch);
     provenance_free(&job->provenance);
     vector_free(&job->attributes);
     arena_free(&job->texts);
@@ -59,7 +67,18 @@ bool job_add_input(struct job *job, const char *path, const char *format, uint64
                     job->options->output, path);
     }
     provenance_add_input(&job->provenance, path, format, size);
+    input_watch_add(&job->watch, path, size);
     return true;
+}
+
+bool job_check_scratch(const struct job *job, struct error *error)
+{
+    bool ok = spool_check_directory(job->options->scratch, error);
+
+    if (!ok && !job->host.is_alone) {
+        error_set(error, "%s (on node %s)", error->text, job->host.name);
+    }
+    return ok;
 }
 
 bool job_check_ranges(struct job *job, struct error *error)
@@ -94,6 +113,11 @@ bool job_check_ranges(struct job *job, struct error *error)
     vector_free(&inputs);
     vector_free(&packed);
     return host_check_inputs(&job->host, error);
+}
+
+bool job_check_unchanged(struct job *job, bool ok, struct error *error)
+{
+    return team_agree(job->team, input_watch_check(&job->watch, error), error) && ok;
 }
 
 struct spool *job_create_spool(const struct job *job, size_t divisor)

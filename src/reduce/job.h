@@ -4,6 +4,7 @@
 
 #include "base/warnings.h"
 #include "reduce/host.h"
+#include "reduce/input_watch.h"
 #include "reduce/progress.h"
 #include "reduce/provenance.h"
 #include "tables/catalog.h"
@@ -27,6 +28,7 @@ struct job {
     enum result_kind kind;
     int32_t rank_count; /* these ranks get a group even if they have no table */
     struct vector attributes;
+    struct input_watch watch;
     struct arena texts;
 };
 
@@ -40,12 +42,20 @@ void job_set_kind(struct job *job, enum result_kind kind);
 void job_set_integer(struct job *job, const char *name, int64_t value);
 void job_set_text(struct job *job, const char *name, const char *value);
 
-/* On worker 0: notes an input in /provenance, and refuses it if it is the output. */
+/* On worker 0: notes an input in /provenance and watches it, or refuses it if it is the output. */
 MUST_CHECK bool job_add_input(struct job *job, const char *path, const char *format, uint64_t size,
                               struct error *error);
 
+/* Whether this worker can spill. The error names its node, if there are several. */
+MUST_CHECK bool job_check_scratch(const struct job *job, struct error *error);
+
 /* Collective. Fails unless each worker's node has the inputs of its ranges in /provenance. */
 MUST_CHECK bool job_check_ranges(struct job *job, struct error *error);
+
+/* Collective, once the inputs have been read, with what that gave on all workers. Fails also if an
+ * input has changed, and then reports the change, which may be what made it look damaged.
+ */
+MUST_CHECK bool job_check_unchanged(struct job *job, bool ok, struct error *error);
 
 /* A spool for a `divisor`th of --memory. */
 struct spool *job_create_spool(const struct job *job, size_t divisor) NEVER_NULL;

@@ -54,7 +54,7 @@ static bool prepare(struct job *job, int *format, struct error *error)
     bool ok = !team_leads(job->team) || (recognise(job->options, format, error) &&
                                          check_writable(job->options->output, error));
 
-    if (!team_agree(job->team, ok && spool_check_directory(job->options->scratch, error), error)) {
+    if (!team_agree(job->team, ok && job_check_scratch(job, error), error)) {
         return false;
     }
     *format = (int)team_combine_one(job->team, TEAM_MAX, (uint64_t)*format + 1) - 1;
@@ -69,6 +69,15 @@ static uint64_t choose_memory(struct team *team)
                             reduce_options_default_memory(team_count_on_node(team)));
 }
 
+/* Collective. */
+static bool run_driver(struct job *job, int format, struct error *error)
+{
+    bool ok = job->kind == RESULT_TRACE ? reduce_trace(job, trace_format_at(format), error)
+                                        : reduce_profiles(job, error);
+
+    return job_check_unchanged(job, ok, error);
+}
+
 bool reduce(struct team *team, const struct reduce_options *options, struct error *error)
 {
     struct reduce_options settled = *options;
@@ -79,9 +88,7 @@ bool reduce(struct team *team, const struct reduce_options *options, struct erro
 
     struct job job = job_make(team, &settled);
     int format = NO_TRACE_FORMAT;
-    bool ok = prepare(&job, &format, error) &&
-              (job.kind == RESULT_TRACE ? reduce_trace(&job, trace_format_at(format), error)
-                                        : reduce_profiles(&job, error)) &&
+    bool ok = prepare(&job, &format, error) && run_driver(&job, format, error) &&
               (settled.is_dry_run || deliver(&job, error));
 
     job_free(&job);

@@ -159,6 +159,30 @@ class MachineFaultTest(FaultTest):
                 self.spoil_mid_run(lambda path: os.truncate(path, path.stat().st_size // 2),
                                    source, victim, workers, "shrank")
 
+    def test_input_is_rewritten(self):
+        def overwrite(path):
+            path.write_bytes(path.read_bytes().replace(b"10", b"11"))
+
+        def replace_with_the_same_time(path):
+            os.replace(shutil.copy2(path, self.directory / "copy"), path)
+
+        def append(path):
+            with path.open("ab") as file:
+                file.write(b"\n")
+
+        # The first two reads only recognise a profile, and take its size.
+        spoils = [(overwrite, 1), (replace_with_the_same_time, 1), (overwrite, 3), (append, 3),
+                  (append, 1), (overwrite, 3)]
+        for ((source, victim), workers), (spoil, after) in zip(self.each_input(), spoils):
+            contents = victim.read_bytes()
+            fault = self.fault("pread", victim, after=after, holds=True)
+            with self.subTest(source=source.name, workers=workers, spoil=spoil.__name__), \
+                    self.started(source, workers, fault) as process:
+                self.assertTrue(self.is_held(process))
+                spoil(victim)
+                self.assert_failed(self.release(process), victim, "changed while it was being read")
+            victim.write_bytes(contents)
+
     def test_input_vanishes(self):
         for (source, victim), workers in self.each_input():
             with self.subTest(source=source.name, workers=workers):

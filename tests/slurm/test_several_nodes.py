@@ -138,6 +138,13 @@ class NodesTest(BatchTest):
         self.assert_refused("mpirun", [*self.arguments(profiles), "--skip-bad-files"],
                             f"{profiles}/b.folded: node node", "cannot read it")
 
+    def test_a_scratch_directory_that_one_node_lacks(self):
+        (self.directory / "spill").mkdir()
+        self.scratch = self.put_on_local_disks(self.directory / "spill")
+        self.nodes[1].path(self.scratch).rmdir()
+
+        self.assert_refused("mpirun", self.arguments(TRACE), "spill", "on node node2")
+
     def test_a_node_is_killed_midway(self):
         trace = self.write_trace()
         first, second, _ = self.nodes

@@ -256,11 +256,19 @@ static bool add_argument(struct search *search, const char *given, struct error 
     return true;
 }
 
+/* Notes a file that is read and is no profile. One that is missing is left to its reader. */
+static bool note_list(struct job *job, const char *path, struct error *error)
+{
+    struct stat status;
+
+    return stat(path, &status) != 0 ||
+           job_add_input(job, path, "list", (uint64_t)status.st_size, error);
+}
+
 static bool add_list(struct search *search, const char *path, struct error *error)
 {
     struct vector text = VECTOR_OF(char);
-    bool ok = source_load(path, GIB, &text, error) &&
-              job_add_input(search->job, path, "list", text.count, error);
+    bool ok = source_load(path, GIB, &text, error) && note_list(search->job, path, error);
     char *rest = text_string(&text);
 
     if (ok && strlen(rest) < text.count) {
@@ -284,10 +292,8 @@ static bool add_files_of_options(struct job *job, struct error *error)
         const char *path = formats[i]->file_of_options != NULL
                                ? formats[i]->file_of_options(job->options->profile.own[i])
                                : NULL;
-        struct stat status;
 
-        if (path != NULL && stat(path, &status) == 0 &&
-            !job_add_input(job, path, "list", (uint64_t)status.st_size, error)) {
+        if (path != NULL && !note_list(job, path, error)) {
             return false;
         }
     }
