@@ -121,3 +121,9 @@ class CaliperTest(ReaderTest):
         for result in self.both([{"path": ["main"], "mpi.rank": 5, "t": 1}],
                                 **{"mpi.world.size": 8}):
             self.assertEqual((result["runs"][0]["ranks"], result["warnings"]), (1, []))
+
+    def test_ranks_that_the_world_has_and_the_file_lacks_are_pointed_out(self):
+        records = [{"path": ["main"], "mpi.rank": rank, "t": 1} for rank in (0, 2)]
+
+        for result in self.both(records, **{"mpi.world.size": 5}):
+            self.assertEqual(result.warnings()["missing_rank"]["count"], 3)

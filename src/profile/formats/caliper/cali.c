@@ -351,7 +351,7 @@ static bool read_file(struct reading *reading, struct error *error)
         unit_lines_warn_if_cut(lines);
     }
     if (ok) {
-        caliper_profile_finish(&cali->profile);
+        caliper_profile_finish(&cali->profile, reading->path);
     }
 
     unit_lines_close(lines);

@@ -348,7 +348,7 @@ static bool interpret(struct reading *reading, struct json_document *document, s
         add_tree(&split);
         ok = visit_rows(&split, parts[DATA], add_row, error);
         note_globals(&split);
-        caliper_profile_finish(&split.profile);
+        caliper_profile_finish(&split.profile, reading->path);
     }
 
     caliper_profile_free(&split.profile);

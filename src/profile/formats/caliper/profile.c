@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/formats/format.h"
 
 static const char MEAN[] = "avg#";
 static const char COUNT_OF_MEAN[] = "avg.count#";
@@ -38,6 +39,7 @@ struct caliper_profile caliper_profile_make(struct builder *builder)
     struct caliper_profile profile = {
         .builder = builder,
         .pairs = metric_pairs_make(),
+        .lowest_rank = INT32_MAX,
         .attributes = VECTOR_OF(struct attribute),
         .combined = MAP_OF(struct combined, struct combined_key),
     };
@@ -134,7 +136,8 @@ bool caliper_begin_record(struct caliper_profile *profile, int32_t rank, const c
     profile->record++;
     profile->rank = rank == RANK_NOT_GIVEN ? 0 : rank;
     profile->is_spot = profile->is_spot || (channel != NULL && rank == RANK_NOT_GIVEN);
-    profile->has_other_ranks = profile->has_other_ranks || rank > 0;
+    profile->lowest_rank = rank >= 0 && rank < profile->lowest_rank ? rank : profile->lowest_rank;
+    profile->highest_rank = rank > profile->highest_rank ? rank : profile->highest_rank;
     if (rank != RANK_NOT_GIVEN) {
         builder_select_thread(profile->builder, rank, 0);
     }
@@ -234,12 +237,16 @@ static void take_spot_imbalance(struct caliper_profile *profile)
 
     builder_deny_imbalance(profile->builder);
     for (uint32_t name = 0; name < count; name++) {
-        const char *operand = strchrnul(string_set_text(&profile->names, name), '#');
         int32_t metric = attribute_at(profile, name)->metric;
+        if (metric == NO_METRIC) {
+            continue;
+        }
+
+        const char *operand = strchrnul(string_set_text(&profile->names, name), '#');
         int32_t max = metric_with_prefix(profile, "max", operand);
         int32_t mean = metric_with_prefix(profile, "avg", operand);
 
-        if (metric != NO_METRIC && max != NO_METRIC && mean != NO_METRIC) {
+        if (max != NO_METRIC && mean != NO_METRIC) {
             builder_take_imbalance(profile->builder, metric, max, mean);
         }
     }
@@ -261,7 +268,19 @@ static void count_spot_ranks(const struct caliper_profile *profile)
                  "a Spot file does not say how many ranks it sums, and counts as one", 0);
 }
 
-void caliper_profile_finish(struct caliper_profile *profile)
+/* The pipeline sees the gaps below the highest rank. The file of one process lacks nothing. */
+static void warn_of_last_ranks(const struct caliper_profile *profile, const char *path)
+{
+    uint64_t end = (uint64_t)profile->highest_rank + 1;
+
+    if (profile->lowest_rank < profile->highest_rank && end < profile->world_size &&
+        profile->world_size <= INT32_MAX) {
+        builder_warn_at(profile->builder, "missing_rank", MISSING_RANK_MESSAGE, path,
+                        profile->world_size - end);
+    }
+}
+
+void caliper_profile_finish(struct caliper_profile *profile, const char *path)
 {
     for (size_t i = 0; i < profile->combined.entries.count; i++) {
         const struct combined *combined = vector_at(&profile->combined.entries, i);
@@ -271,7 +290,8 @@ void caliper_profile_finish(struct caliper_profile *profile)
                           combined->value);
     }
     metric_pairs_complete(&profile->pairs, profile->builder);
-    if (profile->is_spot && !profile->has_other_ranks) {
+    warn_of_last_ranks(profile, path);
+    if (profile->is_spot && profile->highest_rank == 0) {
         take_spot_imbalance(profile);
         count_spot_ranks(profile);
     }

@@ -23,8 +23,9 @@ struct caliper_profile {
     int32_t rank;
 
     bool is_spot;
-    bool has_other_ranks; /* than 0 */
-    uint64_t world_size;  /* these three are 0 if unknown */
+    int32_t lowest_rank;
+    int32_t highest_rank;
+    uint64_t world_size; /* these three are 0 if unknown */
     uint64_t most_ranks_in_a_region;
     uint64_t job_size;
 };
@@ -51,7 +52,7 @@ struct caliper_profile caliper_profile_make(struct builder *builder);
 void caliper_profile_free(struct caliper_profile *profile);
 
 /* Hands over what was held back, and states the run's rules. */
-void caliper_profile_finish(struct caliper_profile *profile);
+void caliper_profile_finish(struct caliper_profile *profile, const char *path);
 
 /* Learns what a global says of the run's size. It adds no metadata. */
 void caliper_note_global(struct caliper_profile *profile, const char *key, const char *value);
