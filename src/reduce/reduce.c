@@ -1,10 +1,14 @@
 #include "reduce/reduce.h"
 
+#include <sys/stat.h>
+
 #include "base/staged_file.h"
 #include "input/archive.h"
+#include "input/file.h"
 #include "reduce/deliver.h"
 #include "reduce/profile/driver.h"
 #include "reduce/trace/driver.h"
+#include "store/result.h"
 #include "trace/formats/registry.h"
 
 /* Sets the trace's format, or NO_TRACE_FORMAT for profiles. */
@@ -34,6 +38,22 @@ static bool recognise(const struct reduce_options *options, int *format, struct 
     return true;
 }
 
+/* `reduce -o *.prv` makes a trace the output. A name alone makes none: an empty file or a result
+ * may have it. One that is the input too is refused as such.
+ */
+static bool check_no_trace(const struct reduce_options *options, struct error *error)
+{
+    const char *output = options->output;
+    struct stat status;
+    bool is_trace = output != NULL && stat(output, &status) == 0 && S_ISREG(status.st_mode) &&
+                    status.st_size > 0 && trace_format_recognise(output) != NO_TRACE_FORMAT &&
+                    !result_exists(output);
+
+    return !is_trace || are_one_file(output, *(const char *const *)options->inputs.items) ||
+           FAIL(error, "%s: is a trace, which the output would destroy; name another file with -o",
+                output);
+}
+
 static bool check_writable(const char *output, struct error *error)
 {
     struct staged_file trial;
@@ -51,8 +71,9 @@ static bool check_writable(const char *output, struct error *error)
 /* Collective. Everything that can be refused before the work starts. */
 static bool prepare(struct job *job, int *format, struct error *error)
 {
-    bool ok = !team_leads(job->team) || (recognise(job->options, format, error) &&
-                                         check_writable(job->options->output, error));
+    bool ok = !team_leads(job->team) ||
+              (recognise(job->options, format, error) && check_no_trace(job->options, error) &&
+               check_writable(job->options->output, error));
 
     if (!team_agree(job->team, ok && job_check_scratch(job, error), error)) {
         return false;

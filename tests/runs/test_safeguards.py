@@ -1,4 +1,5 @@
 """An output that names the wrong file, and names that would reorder a line."""
+import gzip
 import json
 import re
 
@@ -16,6 +17,14 @@ class WrongOutputTest(RunTest):
         before = path.read_bytes()
         self.refuse(*arguments, "-o", path, saying=[f"{path}: is a {saying}"], **options)
         self.assertEqual(path.read_bytes(), before)
+
+    def test_reduce_keeps_a_trace(self):
+        text = TRACE.read_bytes()
+        self.assert_kept(self.write("a.prv", text), "reduce", TRACE, saying="trace", workers=2)
+        self.assert_kept(self.write("b.prv.gz", gzip.compress(text)), "reduce", TRACE,
+                         saying="trace")
+        self.assert_kept(self.write("renamed", text), "reduce", DATA / "papi/v7-reads",
+                         saying="trace")
 
     def test_reduce_replaces_any_other_file(self):
         empty = self.write("odd.prv", "")

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -107,6 +108,35 @@ static void resident_bytes_never_move_and_keep_their_alignment(void **state)
     spool_destroy(spool);
 }
 
+static void a_spool_spills_when_the_system_refuses_memory(void **state)
+{
+    static unsigned char bytes[MIB];
+    static unsigned char copy[MIB];
+    struct spool *spool = spool_create(GIB, test_directory());
+    struct rlimit limit;
+    struct error error;
+    uint64_t seed = 3;
+
+    (void)state;
+    fill(bytes, MIB, &seed);
+    spool_append(spool, bytes, MIB);
+
+    /* A sanitizer's allocator needs address space for its first block of any size. */
+    assert_true(spool_check_directory(test_directory(), &error));
+    assert_int_equal(getrlimit(RLIMIT_AS, &limit), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, limit.rlim_max}), 0);
+    for (int i = 0; i < 4; i++) {
+        spool_append(spool, bytes, MIB);
+    }
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+
+    assert_true(spool_spilled_size(spool) > 0);
+    spool_read(spool, 4 * MIB, MIB, copy);
+    assert_memory_equal(copy, bytes, MIB);
+    assert_true(spool_check(spool, &error));
+    spool_destroy(spool);
+}
+
 static void the_scratch_file_has_no_name(void **state)
 {
     char *directory = format_text("%s/scratch", test_directory());
@@ -152,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spool_is_a_vector_under_any_budget),
         cmocka_unit_test(resident_bytes_never_move_and_keep_their_alignment),
+        cmocka_unit_test(a_spool_spills_when_the_system_refuses_memory),
         cmocka_unit_test(the_scratch_file_has_no_name),
         cmocka_unit_test(a_bad_directory_matters_only_past_the_budget),
     };
