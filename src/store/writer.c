@@ -13,6 +13,12 @@ enum {
     PACKING_SIZE = 1 << 20,
     METADATA_CACHE_SIZE = 1 << 18,
     WRITEBACK_SIZE = 1 << 22,
+
+    /* The links of a rank's group lie in its header. From 9 on, HDF5 would make a heap and a tree.
+     */
+    MOST_HEADER_LINKS = 64,
+    USUAL_LINKS = 6,
+    USUAL_NAME_LENGTH = 8,
 };
 
 /* What all datasets of one table share, so that a rank's group costs few calls of HDF5. */
@@ -33,6 +39,7 @@ struct writer {
     hid_t compact_settings;
     hid_t contiguous_settings;
 
+    hid_t group_settings;
     hid_t ranks_group; /* negative until a rank has a group */
     hid_t open_group;
     int32_t open_rank;
@@ -83,6 +90,16 @@ static hid_t dataset_settings(H5D_layout_t storage)
     return settings;
 }
 
+static hid_t rank_group_settings(void)
+{
+    hid_t settings = H5Pcreate(H5P_GROUP_CREATE);
+
+    H5Pset_obj_track_times(settings, false);
+    H5Pset_link_phase_change(settings, MOST_HEADER_LINKS, MOST_HEADER_LINKS / 2);
+    H5Pset_est_link_info(settings, USUAL_LINKS, USUAL_NAME_LENGTH);
+    return settings;
+}
+
 static void create_file(struct writer *writer)
 {
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
@@ -116,6 +133,7 @@ struct writer *writer_create(const char *path)
     H5Pset_create_intermediate_group(writer->link_settings, true);
     writer->compact_settings = dataset_settings(H5D_COMPACT);
     writer->contiguous_settings = dataset_settings(H5D_CONTIGUOUS);
+    writer->group_settings = rank_group_settings();
     writer->ranks_group = H5I_INVALID_HID;
     writer->open_group = H5I_INVALID_HID;
     writer->open_rank = NO_RANK;
@@ -147,6 +165,7 @@ void writer_discard(struct writer *writer)
     hdf5_close(writer->link_settings);
     hdf5_close(writer->compact_settings);
     hdf5_close(writer->contiguous_settings);
+    hdf5_close(writer->group_settings);
     if (writer->is_staged) {
         staged_file_discard(&writer->staged);
     }
@@ -233,7 +252,7 @@ static hid_t group_of_rank(struct writer *writer, int32_t rank)
     close_checked(writer, writer->open_group);
     writer->open_rank = rank;
     writer->open_group = check(writer, is_new ? H5Gcreate2(writer->ranks_group, name, H5P_DEFAULT,
-                                                           H5P_DEFAULT, H5P_DEFAULT)
+                                                           writer->group_settings, H5P_DEFAULT)
                                               : H5Gopen2(writer->ranks_group, name, H5P_DEFAULT));
     free(name);
     return writer->open_group;
