@@ -32,7 +32,7 @@ SHARDPROF_EXPORT enum shardprof_status shardprof_result_integer(struct shardprof
 SHARDPROF_EXPORT enum shardprof_status shardprof_result_text(struct shardprof_result *result,
                                                              const char *name, const char **value);
 
-/* The ranks that have a group, in rising order. */
+/* The ranks that have a group, or that the flat layout lists, in rising order. */
 SHARDPROF_EXPORT const int32_t *shardprof_result_ranks(const struct shardprof_result *result,
                                                        size_t *count);
 
@@ -53,6 +53,13 @@ SHARDPROF_EXPORT void shardprof_table_close(struct shardprof_table *table);
 
 SHARDPROF_EXPORT const char *shardprof_table_description(const struct shardprof_table *table);
 SHARDPROF_EXPORT uint64_t shardprof_table_row_count(const struct shardprof_table *table);
+
+/* Whether the release that wrote the file knew the table, and also the column unless that is NULL.
+ * If it did not, the table has no rows or the column has a default value, and only a new reduction
+ * gives the figures.
+ */
+SHARDPROF_EXPORT int shardprof_table_is_known(const struct shardprof_table *table,
+                                              const char *column);
 
 /* Each is read by the function of its name below. */
 enum shardprof_type {

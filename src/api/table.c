@@ -119,6 +119,18 @@ uint64_t shardprof_table_row_count(const struct shardprof_table *table)
     return table->row_count;
 }
 
+int shardprof_table_is_known(const struct shardprof_table *table, const char *column)
+{
+    const struct table_spec *spec = table->piece.spec;
+    struct hdf5_host host = hdf5_borrow();
+    bool is_known = column == NULL ? !result_predates_table(table->stored, spec)
+                                   : table_column(spec, column) != NULL &&
+                                         !result_predates_column(table->stored, spec, column);
+
+    hdf5_give_back(host);
+    return is_known;
+}
+
 const struct shardprof_column *shardprof_table_column(const struct shardprof_table *table,
                                                       size_t index)
 {

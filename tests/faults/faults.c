@@ -1,8 +1,8 @@
 /* A library for LD_PRELOAD that makes one call of one worker fail or wait, at a repeatable moment.
  *
  *   FAULT_WORKER  the worker, from 0
- *   FAULT_CALL    pread, pwrite or reallocarray
- *   FAULT_PATH    for the first two, a part of the file's path
+ *   FAULT_CALL    pread, pwrite, fsync or reallocarray
+ *   FAULT_PATH    for the first three, a part of the file's path
  *   FAULT_GLOB    if set, calls count only while a file matches it
  *   FAULT_AFTER   how many such calls pass first
  *   FAULT_NOTE    a symbolic link that is then made, whose text is the process id
@@ -131,6 +131,11 @@ ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
 ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
 {
     return write_at(fd, buf, n, offset);
+}
+
+int fsync(int fd)
+{
+    return fails("fsync", fd, EIO) ? -1 : fdatasync(fd);
 }
 
 void *reallocarray(void *ptr, size_t nmemb, size_t size)

@@ -16,7 +16,8 @@ LIBRARY = BUILD / "lib/libshardprof.so"
 RELEASED = {"SHARDPROF_1.0": """
     error version reduce read_integer read_real read_text read_unsigned
     result_open result_close result_integer result_text result_ranks result_tables
-    table_open table_close table_column table_description table_row_count"""}
+    table_open table_close table_column table_description table_row_count""",
+            "SHARDPROF_1.1": "table_is_known"}
 
 
 class ReduceTest(ToolTest):

@@ -31,6 +31,7 @@ static int open_sample(void **state)
     }
     writer_set_integer(writer, "format_version", FORMAT_VERSION);
     writer_set_text(writer, "kind", "trace");
+    writer_list_tables(writer, "warnings ranks/regions");
     writer_add_ranks(writer, RANK_COUNT);
     writer_append(writer, &dataset, rows, ROW_COUNT);
     free(rows);
@@ -131,6 +132,20 @@ static void an_absent_table_has_its_columns_and_no_rows(void **state)
     shardprof_table_close(table);
 }
 
+static void an_empty_table_is_told_from_one_that_the_file_predates(void **state)
+{
+    struct shardprof_table *empty = shardprof_table_open(*state, "ranks/regions", 0);
+    struct shardprof_table *later = shardprof_table_open(*state, "ranks/waits", 0);
+
+    assert_true(shardprof_table_is_known(empty, NULL));
+    assert_true(shardprof_table_is_known(empty, "start_ns"));
+    assert_false(shardprof_table_is_known(empty, "none"));
+    assert_false(shardprof_table_is_known(later, NULL));
+    assert_false(shardprof_table_is_known(later, "count"));
+    shardprof_table_close(later);
+    shardprof_table_close(empty);
+}
+
 static void attributes_are_read_by_their_own_type(void **state)
 {
     int64_t version = 0;
@@ -178,6 +193,7 @@ int main(void)
         cmocka_unit_test(wrong_rows_columns_and_types_are_refused),
         cmocka_unit_test(wrong_tables_and_ranks_are_refused),
         cmocka_unit_test(an_absent_table_has_its_columns_and_no_rows),
+        cmocka_unit_test(an_empty_table_is_told_from_one_that_the_file_predates),
         cmocka_unit_test(attributes_are_read_by_their_own_type),
         cmocka_unit_test(the_callers_hdf5_handler_is_kept_and_not_called),
     };
