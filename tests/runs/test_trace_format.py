@@ -77,6 +77,8 @@ def columns(rows, *names):
 
 class FormatTest(RunTest):
     def reduce_text(self, text, *flags, **options):
+        if not (self.directory / "trace.pcf").exists():
+            self.write("trace.pcf", "STATES\n")
         return self.reduce(self.write("trace.prv", text), *flags, **options)
 
     def test_time_units(self):
@@ -154,7 +156,7 @@ class FormatTest(RunTest):
         self.assertEqual({kind: row["count"] for kind, row in result.warnings().items()}, {
             "bad_label": 1, "unknown_time_unit": 1, "overlapping_state": 1, "unopened_region": 1,
             "unfinished_region": 1, "unpaired_call": 1, "obsolete_record": 2,
-            "counter_overflow": 1, "second_header": 1})
+            "counter_overflow": 1, "garbage_reading": 1, "second_header": 1})
         self.assertRegex(result.warnings()["obsolete_record"]["first_place"], r"trace\.prv:7$")
         self.assertRegex(result.warnings()["bad_label"]["first_place"], r"trace\.pcf:3$")
         for row in result["warnings"]:

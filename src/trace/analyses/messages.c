@@ -1,4 +1,8 @@
-/* The message matrix, /messages. It is sparse: only pairs that talk get a row. */
+/* The message matrix, /messages. It is sparse: only pairs that talk get a row.
+ *
+ * Tracers also draw arrows within a rank, from where a task is created to where it runs. No tag
+ * tells them from what a rank sends to itself, but they start outside every MPI call.
+ */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
 
@@ -13,6 +17,8 @@ struct messages {
     struct analysis_output output;
 
     struct map of_rank;
+    uint64_t link_count; /* of the thread */
+    uint64_t first_link_time;
     struct table rows;
 };
 
@@ -44,16 +50,46 @@ static inline void add_traffic(struct messages *messages, struct traffic more)
     traffic->size = saturating_add(traffic->size, more.size);
 }
 
+/* `*next` is the first of the slice's calls that may hold `time`, which must not fall. */
+static bool is_in_call(const struct slice *slice, size_t *next, uint64_t time)
+{
+    while (*next < slice->call_count && slice->calls[*next].end < time) {
+        ++*next;
+    }
+
+    const struct mpi_call *call =
+        *next < slice->call_count ? &slice->calls[*next] : slice->latest_call;
+    return call != NULL && call->start <= time && time <= call->end;
+}
+
 static void visit(void *state, const struct slice *slice)
 {
     struct messages *messages = state;
     const struct message_end *ends = slice->lanes[LANE_MESSAGES].records;
+    size_t next_call = 0;
 
     for (size_t i = 0; i < slice->lanes[LANE_MESSAGES].count; i++) {
-        if (ends[i].role == MESSAGE_SENT && windows_hold(messages->windows, ends[i].time)) {
+        if (ends[i].role != MESSAGE_SENT || !windows_hold(messages->windows, ends[i].time)) {
+            continue;
+        }
+        if (ends[i].partner != slice->place.rank || is_in_call(slice, &next_call, ends[i].time)) {
             add_traffic(messages, (struct traffic){ends[i].partner, 1, ends[i].size});
+        } else if (messages->link_count++ == 0) {
+            messages->first_link_time = ends[i].time;
         }
     }
+}
+
+static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
+{
+    struct messages *messages = state;
+
+    (void)summary;
+    output_warn(messages->output, place, "task_link",
+                "an arrow within a rank that starts in no MPI call, such as a task's, is not "
+                "counted as a message",
+                messages->link_count, messages->first_link_time);
+    messages->link_count = 0;
 }
 
 static bool pack_rank(void *state, struct vector *bytes)
@@ -97,6 +133,7 @@ const struct analysis messages_analysis = {
     .create = create,
     .destroy = destroy,
     .visit = visit,
+    .end_thread = end_thread,
     .leave_trace = leave_trace,
     .rank = {pack_rank, merge_rank},
     .finish_rank = finish_rank,

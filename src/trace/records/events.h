@@ -1,8 +1,8 @@
 /* The numbers of states and event types that have a meaning here.
  *
- * They are those of the newest Extrae, since those are the ones that analysts know and that the tables give. A format
- * that has other numbers, or none, writes its records in these. What a type means in one trace is
- * for trace/records/meanings.h to say.
+ * They are those of the newest Extrae, since those are the ones that analysts know and that the
+ * tables give. A format that has other numbers, or none, writes its records in these. What a type
+ * means in one trace is for trace/records/meanings.h to say.
  */
 #ifndef SHARDPROF_TRACE_RECORDS_EVENTS_H
 #define SHARDPROF_TRACE_RECORDS_EVENTS_H
@@ -40,6 +40,9 @@ enum event_type {
     EVENT_OUTLINED = 60000018,
     EVENT_OUTLINED_LINE = 60000118,
     EVENT_TASK = 60000023,
+
+    EVENT_CUDA_CALL = 63000000,
+    EVENT_HIP_CALL = 63500000,
 
     /* The second OpenMP numbering, of Extrae's libnewomptrace. */
     EVENT_NEW_PARALLEL = 60002,

@@ -7,6 +7,7 @@ struct trace_header header_make(void)
     return (struct trace_header){
         .applications = VECTOR_OF(struct application),
         .ranks = VECTOR_OF(struct rank),
+        .streams = VECTOR_OF(bool),
     };
 }
 
@@ -43,6 +44,7 @@ void header_free(struct trace_header *header)
 {
     vector_free(&header->applications);
     vector_free(&header->ranks);
+    vector_free(&header->streams);
 }
 
 uint32_t header_rank_of(const struct trace_header *header, uint32_t thread)

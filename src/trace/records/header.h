@@ -38,7 +38,8 @@ struct trace_header {
     struct vector applications;
     struct vector ranks;
     uint32_t thread_count;
-    uint32_t widest_rank; /* the most threads of one rank */
+    uint32_t widest_rank;  /* the most threads of one rank */
+    struct vector streams; /* of bool: whether each thread is a GPU's; empty if none is */
 };
 
 struct trace_header header_make(void);
@@ -59,6 +60,14 @@ static inline const struct application *header_application(const struct trace_he
                                                            uint32_t application)
 {
     return (const struct application *)header->applications.items + application;
+}
+
+static inline bool header_is_stream(const struct trace_header *header, uint32_t rank,
+                                    uint32_t thread)
+{
+    const bool *streams = header->streams.items;
+
+    return header->streams.count > 0 && streams[header_rank(header, rank)->first_thread + thread];
 }
 
 /* The rank that has the thread with this index. */

@@ -19,22 +19,11 @@ static const struct {
     {KIND_NEW_TASK, "OpenMP executed task"},
 };
 
-static bool is_same(const char *label, const char *wanted)
-{
-    return strcmp(label, wanted) == 0;
-}
-
-static bool holds(const char *label, const char *wanted)
-{
-    return strstr(label, wanted) != NULL;
-}
-
-/* The type near `newest` whose label matches, or else `newest`. */
-static uint32_t find_type(const struct labels *labels, uint32_t newest,
-                          bool (*matches)(const char *, const char *), const char *wanted)
+/* The type near `newest` that has this label, or else `newest`. */
+static uint32_t find_type(const struct labels *labels, uint32_t newest, const char *label)
 {
     for (uint32_t type = newest - FARTHEST_MOVE; type <= newest + FARTHEST_MOVE; type++) {
-        if (matches(labels_type(labels, type), wanted)) {
+        if (strcmp(labels_type(labels, type), label) == 0) {
             return type;
         }
     }
@@ -78,9 +67,8 @@ void meanings_follow_labels(struct meanings *meanings, const struct labels *labe
 {
     for (size_t i = 0; i < COUNT_OF(renumbered); i++) {
         uint32_t *type = &meanings->types[renumbered[i].kind];
-        *type = find_type(labels, *type, is_same, renumbered[i].label);
+        *type = find_type(labels, *type, renumbered[i].label);
     }
-    meanings->cycles = find_type(labels, EVENT_CYCLES, holds, "Total cycles");
     for (uint32_t type = EVENT_JAVA; type < EVENT_JAVA + JAVA_TYPE_COUNT; type++) {
         meanings->has_java |= text_starts_with(labels_type(labels, type), "Java ");
     }

@@ -1,6 +1,9 @@
 #include "trace/formats/paraver/header_line.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
 
 #include "base/integers.h"
 #include "base/text.h"
@@ -56,11 +59,12 @@ static bool read_date(struct reader *reader, struct trace_header *header)
     if (text_starts_with(reader->line, "\xff\xfe") || text_starts_with(reader->line, "\xfe\xff")) {
         return FAIL(reader->error, "the text is UTF-16; save it as UTF-8");
     }
-    if (!text_starts_with(reader->line, mark)) {
+    /* Paraver does not check the word, and some writers spell it otherwise. */
+    reader->next += strcspn(reader->next, "(");
+    if (strncasecmp(reader->line, mark, strlen(mark)) != 0 &&
+        (reader->line[0] != '#' || strstr(reader->next, "):") == NULL)) {
         return FAIL(reader->error, "not a Paraver trace: it does not begin with '%s'", mark);
     }
-    reader->next += strlen(mark);
-    reader->next += strspn(reader->next, " ");
     if (!expect(reader, '(')) {
         return false;
     }
@@ -71,6 +75,20 @@ static bool read_date(struct reader *reader, struct trace_header *header)
     return expect(reader, ')') && expect(reader, ':');
 }
 
+/* Paraver reads it as a floating-point number. A long double holds every integer that is allowed.
+ */
+static bool read_end_number(struct reader *reader, long double *number)
+{
+    char *after = NULL;
+
+    if (!isdigit((unsigned char)*reader->next)) {
+        return fail_expecting(reader, "the trace's end time");
+    }
+    *number = strtold(reader->next, &after);
+    reader->next = after;
+    return true;
+}
+
 static bool read_end(struct reader *reader, struct trace_header *header)
 {
     static const struct {
@@ -78,10 +96,10 @@ static bool read_end(struct reader *reader, struct trace_header *header)
         uint64_t nanoseconds;
     } units[] = {{"_us:", 1000}, {"_ns:", 1}, {"_ms:", 1000000}};
     static const char *const names[] = {"us", "ns", "ms"};
-    uint64_t end = 0;
+    long double end = 0;
     size_t unit = 0;
 
-    if (!read_number(reader, "the trace's end time", &end)) {
+    if (!read_end_number(reader, &end)) {
         return false;
     }
     if (*reader->next == '_') {
@@ -94,10 +112,11 @@ static bool read_end(struct reader *reader, struct trace_header *header)
     }
     header->unit_name = names[unit];
     header->unit_ns = units[unit].nanoseconds;
-    if (end > INT64_MAX / header->unit_ns) {
+    end = roundl(end * (long double)header->unit_ns);
+    if (end > (long double)INT64_MAX) {
         return FAIL(reader->error, "the header's end time is too large: the limit is 2^63 ns");
     }
-    header->end_ns = end * header->unit_ns;
+    header->end_ns = (uint64_t)end;
     return expect(reader, ':');
 }
 
@@ -141,7 +160,12 @@ static bool read_application(struct reader *reader, struct trace_header *header)
     uint64_t tasks = 0;
 
     if (!read_number(reader, "an application's number of tasks", &tasks) ||
-        !check_limit(reader, header->ranks.count, tasks, "tasks") || !expect(reader, '(')) {
+        !check_limit(reader, header->ranks.count, tasks, "tasks")) {
+        return false;
+    }
+    accept(reader, ':'); /* as nsys2prv writes it */
+    reader->next += strspn(reader->next, " ");
+    if (!expect(reader, '(')) {
         return false;
     }
     for (uint64_t task = 0; task < tasks; task++) {

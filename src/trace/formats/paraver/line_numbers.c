@@ -31,9 +31,8 @@ void warn_of_lines(const struct trace_source *source, const struct vector *stret
                                     "a state that ends before it begins was dropped"},
         [WARNING_OPEN_STATE] = {"unfinished_state",
                                 "a state with the end -1 lasts until the trace ends"},
-        [WARNING_TASK_LINK] = {"task_link",
-                               "the record of an OpenMP task's creation is not counted "
-                               "as a message"},
+        [WARNING_STREAM_LINK] =
+            {"stream_link", "an arrow between a thread and its GPU is not counted as a message"},
         [WARNING_OBSOLETE_RECORD] = {"obsolete_record", "a record of kind 4 was passed over"},
         [WARNING_NO_LINE_END] = {"no_line_end", "the last line has no line end, so its last number "
                                                 "may be cut"},

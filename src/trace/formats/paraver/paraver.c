@@ -1,6 +1,7 @@
 #include "trace/formats/paraver/paraver.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -12,6 +13,7 @@
 #include "trace/formats/paraver/pcf.h"
 #include "trace/formats/paraver/row.h"
 #include "trace/formats/paraver/side_file.h"
+#include "trace/records/streams.h"
 
 enum {
     PEEK_SIZE = 64,
@@ -37,11 +39,12 @@ struct reader {
 
 static bool recognise(const char *path)
 {
+    static const char mark[] = "#Paraver";
     struct vector start = VECTOR_OF(char);
     struct error ignored;
-    bool found = text_ends_with(path, ".prv") || text_ends_with(path, ".prv.gz") ||
-                 (source_peek(path, PEEK_SIZE, &start, &ignored) &&
-                  text_starts_with(text_string(&start), "#Paraver"));
+    bool found =
+        has_trace_extension(path) || (source_peek(path, PEEK_SIZE, &start, &ignored) &&
+                                      strncasecmp(text_string(&start), mark, strlen(mark)) == 0);
 
     vector_free(&start);
     return found;
@@ -139,17 +142,24 @@ static bool plan(void *state, struct trace_shares *shares, struct error *error)
 }
 
 /* On worker 0. */
-static void warn_of_guesses(const struct reader *reader, const struct trace_header *header,
+static void warn_of_guesses(const struct reader *reader, const struct trace *trace,
                             struct unread_lines unread)
 {
     struct warnings *warnings = reader->source.warnings;
+    const char *path = reader->source.path;
+    const struct warning guesses[] = {
+        {"unknown_time_unit", "the header's time unit is unknown, and is taken as microseconds",
+         path, 0, trace->header.has_unknown_unit},
+        {"no_labels",
+         "its .pcf is missing or empty, so states, calls and functions are mere numbers", path, 0,
+         reader->pcf.text.count == 0},
+        {"no_thread_names",
+         "no .row names its threads, so the streams of its GPUs are taken for threads of the host",
+         path, 0, trace->names.threads.count == 0 && streams_are_expected(&trace->labels)},
+    };
 
-    if (header->has_unknown_unit) {
-        warnings_add(
-            warnings,
-            (struct warning){"unknown_time_unit",
-                             "the header's time unit is unknown, and is taken as microseconds",
-                             reader->source.path, 0, 1});
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        warnings_add(warnings, guesses[i]);
     }
     if (unread.count > 0) {
         char *place = format_text("%s:%" PRIu64, reader->pcf.path, unread.first);
@@ -174,8 +184,10 @@ static bool describe(void *state, struct trace *trace, struct error *error)
     struct unread_lines unread = pcf_parse(text_string(&reader->pcf.text), &trace->labels);
     if (team_leads(team)) {
         row_parse(text_string(&reader->row.text), &trace->names);
-        warn_of_guesses(reader, &trace->header, unread);
+        streams_mark(&trace->header, &trace->names);
+        warn_of_guesses(reader, trace, unread);
     }
+    team_broadcast(team, &trace->header.streams);
     vector_free(&reader->header_line);
     vector_free(&reader->pcf.text);
     vector_free(&reader->row.text);
@@ -241,6 +253,12 @@ static bool finish(void *state, struct trace *trace, struct error *error)
     if (team_leads(reader->source.team)) {
         notes_unpack(&reader->parser->notes, trace);
     }
+
+    uint64_t offset = 0;
+    for (size_t i = 0; i < trace->cuts.count; i++) {
+        offset = saturating_add(offset, ((const struct cut *)vector_at(&trace->cuts, i))->offset);
+    }
+    trace->cut_offset = team_combine_one(reader->source.team, TEAM_MAX, offset);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "trace/formats/paraver/parser.h"
 
+#include <strings.h>
+
 #include "base/memory.h"
 #include "base/units.h"
 #include "trace/formats/paraver/notes.h"
@@ -45,7 +47,7 @@ static bool accept_outcome(struct parser *parser, enum line_outcome outcome)
         [LINE_BAD] = WARNING_BAD_LINE,
         [LINE_BACKWARD_STATE] = WARNING_BACKWARD_STATE,
         [LINE_OPEN_STATE] = WARNING_OPEN_STATE,
-        [LINE_TASK_LINK] = WARNING_TASK_LINK,
+        [LINE_STREAM_LINK] = WARNING_STREAM_LINK,
         [LINE_OBSOLETE] = WARNING_OBSOLETE_RECORD,
     };
 
@@ -82,7 +84,8 @@ static enum line_outcome take_note(struct parser *parser, const char *line, size
     static const char header[] = "#Paraver (";
     bool is_first_line = parser->place.sequence == 0 && parser->place.line == 1;
 
-    if (!is_first_line && length >= strlen(header) && memcmp(line, header, strlen(header)) == 0) {
+    if (!is_first_line && length >= strlen(header) &&
+        strncasecmp(line, header, strlen(header)) == 0) {
         warn(parser, WARNING_SECOND_HEADER);
     }
     return notes_pack_line(line, length, parser->place.sequence, &parser->notes, error)

@@ -34,10 +34,6 @@ enum field {
     MESSAGE_FIELDS = 15,
 };
 
-enum {
-    TASK_CREATION_TAG = 60000000 /* of the "messages" that Extrae draws for OpenMP tasks */
-};
-
 struct line_rules line_rules_make(const struct trace_header *header, bool skips_bad_lines)
 {
     return (struct line_rules){
@@ -159,6 +155,14 @@ static inline bool take_events(const struct line_rules *rules, struct recorder *
            check_types(fields, count, error);
 }
 
+/* A kernel's launch or a copy, which tracers draw as they do messages. */
+static bool is_stream_link(const struct trace_header *header, const struct message *message)
+{
+    return message->sender.rank == message->receiver.rank &&
+           (header_is_stream(header, message->sender.rank, message->sender.thread) ||
+            header_is_stream(header, message->receiver.rank, message->receiver.thread));
+}
+
 static enum line_outcome take_message(const struct line_rules *rules, struct recorder *recorder,
                                       const uint64_t *fields, size_t count, struct error *error)
 {
@@ -179,9 +183,9 @@ static enum line_outcome take_message(const struct line_rules *rules, struct rec
     message.size = fields[FIELD_SIZE];
     message.tag = fields[FIELD_TAG];
 
-    if (message.tag == TASK_CREATION_TAG && message.sender.rank == message.receiver.rank) {
+    if (is_stream_link(recorder->settings.header, &message)) {
         recorder_add_link(recorder, &message);
-        return LINE_TASK_LINK;
+        return LINE_STREAM_LINK;
     }
     recorder_add_message(recorder, &message);
     return LINE_RECORDED;

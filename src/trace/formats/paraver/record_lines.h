@@ -10,7 +10,7 @@ enum line_outcome {
     LINE_BAD,
     LINE_BACKWARD_STATE, /* dropped: it ends before it begins */
     LINE_OPEN_STATE,     /* recorded, to last until the trace ends */
-    LINE_TASK_LINK,      /* a message record that is none: kept only with --records */
+    LINE_STREAM_LINK,    /* an arrow to or from a GPU: kept only with --records */
     LINE_OBSOLETE,       /* dropped: a record of kind 4 */
 };
 

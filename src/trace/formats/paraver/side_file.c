@@ -1,5 +1,7 @@
 #include "trace/formats/paraver/side_file.h"
 
+#include <ctype.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/integers.h"
@@ -9,31 +11,54 @@
 
 #define LARGEST_SIDE_FILE (256 * MIB)
 
-/* NAME.pcf for NAME.prv or NAME.prv.gz. The caller frees it. */
-static char *side_path(const char *trace_path, const char *extension)
+/* The length of the path's first `length` bytes without that suffix, in either case. */
+static size_t without_suffix(const char *path, size_t length, const char *suffix)
 {
-    size_t length = strlen(trace_path) - (text_ends_with(trace_path, ".gz") ? strlen(".gz") : 0);
-    size_t suffix = strlen(".prv");
+    size_t size = strlen(suffix);
 
-    if (length >= suffix && strncmp(trace_path + length - suffix, ".prv", suffix) == 0) {
-        length -= suffix;
+    return length >= size && strncasecmp(path + length - size, suffix, size) == 0 ? length - size
+                                                                                  : length;
+}
+
+bool has_trace_extension(const char *path)
+{
+    size_t length = without_suffix(path, strlen(path), ".gz");
+
+    return without_suffix(path, length, ".prv") < length;
+}
+
+/* NAME.pcf for NAME.prv or NAME.prv.gz, or else its gzipped form, each also in capitals. The caller
+ * frees it. NULL if there is none.
+ */
+static char *find_beside(const char *trace_path, const char *extension, struct stat *status)
+{
+    static const char *const packings[] = {"", ".gz", ".GZ"};
+    size_t stem =
+        without_suffix(trace_path, without_suffix(trace_path, strlen(trace_path), ".gz"), ".prv");
+
+    for (size_t form = 0; form < 2 * COUNT_OF(packings); form++) {
+        bool is_in_capitals = form % 2 == 1;
+        char *path = format_text("%.*s.%s%s", (int)stem, trace_path, extension, packings[form / 2]);
+
+        for (size_t i = 0; is_in_capitals && extension[i] != '\0'; i++) {
+            path[stem + 1 + i] = (char)toupper((unsigned char)extension[i]);
+        }
+        if (stat(path, status) == 0) {
+            return path;
+        }
+        free(path);
     }
-    return format_text("%.*s.%s", (int)length, trace_path, extension);
+    return NULL;
 }
 
 /* Beside the name given, or else beside the file that it links to. NULL if there is none. */
 static char *find_side_file(const char *trace_path, const char *extension, struct stat *status)
 {
     char *target = realpath(trace_path, NULL);
-    const char *traces[] = {trace_path, target != NULL ? target : trace_path};
-    char *found = NULL;
+    char *found = find_beside(trace_path, extension, status);
 
-    for (size_t i = 0; found == NULL && i < COUNT_OF(traces); i++) {
-        found = side_path(traces[i], extension);
-        if (stat(found, status) != 0) {
-            free(found);
-            found = NULL;
-        }
+    if (found == NULL && target != NULL) {
+        found = find_beside(target, extension, status);
     }
     free(target);
     return found;

@@ -11,6 +11,9 @@ struct side_file {
     struct vector text;
 };
 
+/* .prv or .prv.gz, in either case. */
+bool has_trace_extension(const char *path);
+
 /* An absent file is no failure, and has an empty text. Free it whatever this returns. */
 MUST_CHECK bool side_file_load(struct side_file *file, const char *trace_path,
                                const char *extension, struct error *error);

@@ -1,0 +1,17 @@
+/* Tells the threads that are streams of a GPU, which only their names give away. */
+#ifndef SHARDPROF_TRACE_RECORDS_STREAMS_H
+#define SHARDPROF_TRACE_RECORDS_STREAMS_H
+
+#include "trace/records/header.h"
+#include "trace/records/labels.h"
+#include "trace/records/names.h"
+
+bool name_is_of_stream(const char *name);
+
+/* Fills the header's `streams` from the threads' names. */
+void streams_mark(struct trace_header *header, const struct names *names);
+
+/* Whether the labels are those of a program that uses a GPU. */
+bool streams_are_expected(const struct labels *labels);
+
+#endif
