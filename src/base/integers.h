@@ -28,10 +28,23 @@ static inline uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
     return larger(least, smaller(value, most));
 }
 
-/* A sum that stays at UINT64_MAX once it overflows. */
+/* A sum and a product that stay at UINT64_MAX once they overflow. */
 static inline uint64_t saturating_add(uint64_t a, uint64_t b)
 {
     return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t saturating_multiply(uint64_t a, uint64_t b)
+{
+    uint64_t product = 0;
+
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+/* value x part / whole, to the nearest integer, and at most the value. */
+static inline uint64_t rounded_share(uint64_t value, uint64_t part, uint64_t whole)
+{
+    return part >= whole ? value : (uint64_t)(((uint128)value * part + whole / 2) / whole);
 }
 
 /* Where part `index` begins when `total` is cut into `parts` near-equal parts. */

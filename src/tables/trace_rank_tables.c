@@ -36,7 +36,8 @@ static const struct column thread_calls_columns[] = {
     COLUMN(thread_call_row, type, "", "The event type"),
     COLUMN(thread_call_row, value, "", "The event value"),
     COLUMN(thread_call_row, count, "", "Calls that lie in the analysed time, wholly or in part"),
-    COLUMN(thread_call_row, total_ns, "ns", "Their time, with that of nested calls"),
+    COLUMN(thread_call_row, total_ns, "ns",
+           "Their time, with nested calls; a recursion counts once"),
     COLUMN(thread_call_row, min_ns, "ns", "The shortest"),
     COLUMN(thread_call_row, mean_ns, "ns", "The mean"),
     COLUMN(thread_call_row, max_ns, "ns", "The longest"),
@@ -51,6 +52,10 @@ static const struct column counters_columns[] = {
     COLUMN(counter_row, name, "", "Its label in the .pcf, or a number"),
     COLUMN(counter_row, total, "", "The sum of all readings; -1 if it overflows"),
     COLUMN(counter_row, useful, "", "The sum over useful time; -1 if it overflows"),
+    OPTIONAL_COLUMN(counter_row, live_ns, -1, "ns",
+                    "Useful time in which it was in the active set of counters"),
+    OPTIONAL_COLUMN(counter_row, garbage_readings, -1, "",
+                    "Impossibly large readings that the useful sum includes"),
 };
 const struct table_spec counters_table =
     RANK_TABLE("counters", counter_row, counters_columns, "Each thread's hardware counters");

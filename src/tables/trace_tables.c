@@ -16,7 +16,7 @@ static const struct column threads_columns[] = {
     COLUMN(thread_row, name, "", "Its name in the .row, or THREAD and its Paraver numbers"),
     COLUMN(thread_row, useful_ns, "ns", "Time in state 1, Running"),
     COLUMN(thread_row, omp_useful_ns, "ns", "Useful time within the rank's OpenMP regions"),
-    COLUMN(thread_row, mpi_ns, "ns", "Time in MPI calls"),
+    COLUMN(thread_row, mpi_ns, "ns", "Time in MPI calls, with that which burst mode reports"),
     COLUMN(thread_row, disabled_ns, "ns", "Time in state 14, tracing disabled"),
     COLUMN(thread_row, useful_instructions, "",
            "Instructions in useful time; 0 without the counter, -1 if the sum overflows"),
@@ -24,6 +24,14 @@ static const struct column threads_columns[] = {
            "Cycles in useful time; 0 without the counter, -1 if the sum overflows"),
     COLUMN(thread_row, active_ns, "ns", "Time in any state but 0 (idle) and 14"),
     COLUMN(thread_row, region_ns, "ns", "The length of all of the rank's OpenMP regions"),
+    OPTIONAL_COLUMN(thread_row, instructions_live_ns, -1, "ns",
+                    "Useful time in which instructions were in the active set of counters"),
+    OPTIONAL_COLUMN(thread_row, cycles_live_ns, -1, "ns",
+                    "Useful time in which cycles were in the active set of counters"),
+    OPTIONAL_COLUMN(thread_row, garbage_instruction_readings, -1, "",
+                    "Impossibly large readings that useful_instructions includes"),
+    OPTIONAL_COLUMN(thread_row, garbage_cycle_readings, -1, "",
+                    "Impossibly large readings that useful_cycles includes"),
 };
 const struct table_spec threads_table =
     ROOT_TABLE("threads", thread_row, threads_columns, "Where the time of each thread went");
@@ -69,7 +77,7 @@ static const struct column calls_columns[] = {
     COLUMN(call_row, type, "", "The event type"),
     COLUMN(call_row, value, "", "The event value"),
     COLUMN(call_row, count, "", "Calls that lie in the analysed time, wholly or in part"),
-    COLUMN(call_row, total_ns, "ns", "Their time, with that of nested calls"),
+    COLUMN(call_row, total_ns, "ns", "Their time, with nested calls; a recursion counts once"),
     COLUMN(call_row, min_ns, "ns", "The shortest"),
     COLUMN(call_row, mean_ns, "ns", "The mean"),
     COLUMN(call_row, max_ns, "ns", "The longest"),

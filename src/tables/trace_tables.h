@@ -41,6 +41,10 @@ struct thread_row {
     int64_t useful_cycles;
     int64_t active_ns;
     int64_t region_ns;
+    int64_t instructions_live_ns;
+    int64_t cycles_live_ns;
+    int64_t garbage_instruction_readings;
+    int64_t garbage_cycle_readings;
 };
 extern const struct table_spec threads_table;
 
@@ -167,6 +171,8 @@ struct counter_row {
     const char *name;
     int64_t total;
     int64_t useful;
+    int64_t live_ns;
+    int64_t garbage_readings;
 };
 extern const struct table_spec counters_table;
 

@@ -22,7 +22,7 @@ def create_result(path: Path, tables: list, **attributes) -> h5py.File:
 
 
 def write_result(path: Path, tables: dict, kind: str = "trace", **attributes) -> Path:
-    """`tables` maps a path in the file to a list of dicts. A column left out is 0 or ""."""
+    """`tables` maps a path in the file to a list of dicts. A column left out is blank."""
     with create_result(path, table_names(kind), kind=kind, **attributes) as file:
         for name, rows in tables.items():
             file[name] = make_array(columns_of(name), rows)
@@ -64,6 +64,7 @@ def make_array(columns: list, rows: list) -> numpy.ndarray:
     types = [(column, column_type(column, [row[column] for row in rows if column in row]))
              for column in columns]
     blanks = {column: 0 if isinstance(kind, str) else "" for column, kind in types}
+    blanks |= {column: -1 for column in columns if column.endswith("live_ns")}
     return numpy.array([tuple({**blanks, **row}.values()) for row in rows], dtype=types)
 
 

@@ -71,14 +71,22 @@ class Generator:
         for time in self.times(self.random.choice([0, 0.2, 1])):
             yield time, kind, self.random.getrandbits(bits)
 
+    def steady_readings(self):
+        """Counters that are always read together, as real ones are."""
+        for time in self.times(2):
+            for kind in prv.INSTRUCTIONS, prv.CYCLES, 42001234:
+                yield time, kind, self.random.getrandbits(18)
+
     def events(self, place):
+        counters = self.random.choice([
+            [self.steady_readings()], map(self.readings, (prv.INSTRUCTIONS, prv.CYCLES, 42001234))])
         streams = [self.regions(),
                    self.toggles(prv.POINT_TO_POINT, [1, 2, 3, 5], 0.5),
                    self.toggles(self.random.choice(prv.MPI_TYPES[1:]), [8, 10, 300], 0.2),
                    self.toggles(prv.USER_FUNCTION, [1, 2, 2**40], 0.2),
                    self.toggles(self.task, [3, 4], 0.1),
                    self.toggles(2**32 - 1, [2**64 - 1, 11307243107305783794, 10**8, 10**16], 0.1),
-                   *map(self.readings, (prv.INSTRUCTIONS, prv.CYCLES, 42001234))]
+                   *counters]
         events = sorted(itertools.chain(*streams), key=lambda event: event[0])
         for time, tied in itertools.groupby(events, key=lambda event: event[0]):
             pairs = [event[1:] for event in tied]

@@ -4,11 +4,12 @@ from support import RunTest
 
 
 class MeaningsTest(RunTest):
-    def reduce_labelled(self, trace, types):
+    def reduce_labelled(self, trace, types, *flags):
         path = trace.save(self.directory)
         with path.with_suffix(".pcf").open("a") as pcf:
-            pcf.write("EVENT_TYPE\n" + "".join(f"0 {kind} {text}\n" for kind, text in types.items()))
-        return self.reduce(path)
+            pcf.write("EVENT_TYPE\n" + "".join(f"0 {kind} {text}\n"
+                                               for kind, text in types.items()))
+        return self.reduce(path, *flags)
 
     def test_the_openmp_numbers_of_each_release(self):
         for outlined in 60010, 60011, 60012:
@@ -34,10 +35,20 @@ class MeaningsTest(RunTest):
             result = self.reduce_labelled(trace, {48000003: label})
             self.assertEqual([row["total"] for row in result.of_ranks("counters")], totals)
 
-    def test_cycles_had_the_number_that_loads_and_stores_have_now(self):
-        trace = prv.Trace([1])
-        trace.state(0, 0, 10)
-        trace.event(0, 10, (42000060, 25))
-        for label, cycles in ("Total cycles (Total cycles)", 25), ("PAPI_LST_INS", 0):
-            result = self.reduce_labelled(trace, {42000060: label})
-            self.assertEqual(result["threads"][0]["useful_cycles"], cycles)
+    def test_the_time_in_mpi_of_burst_mode(self):
+        """The interval from 5000 is written twice, and the call has events of its own."""
+        for elapsed, other in (54000009, 54000006), (54000006, 54000009):
+            with self.subTest(elapsed=elapsed):
+                trace = prv.Trace([1], end=10000)
+                for time, value in (0, 0), (1000, 600), *[(5000, 0), (7000, 1500)] * 2:
+                    trace.event(0, time, (other, 1), (elapsed, value))
+                trace.call(0, "Finalize", 9000, 9040)
+                labels = {elapsed: "Elapsed time in MPI", other: "Elapsed time in MPI calls"}
+
+                whole = self.reduce_labelled(trace, labels, "--bins", 5)
+                self.assertEqual(whole["threads"][0]["mpi_ns"], 2140)
+                self.assertEqual([row["mpi_ns"] for row in whole.of_ranks("timeline")],
+                                 [600, 0, 750, 750, 40])
+                part = self.reduce_labelled(trace, labels, "--bins", 2, "--window=500ns:5500ns")
+                self.assertEqual(part["threads"][0]["mpi_ns"], 675)
+                self.assertEqual([row["mpi_ns"] for row in part.of_ranks("timeline")], [300, 375])

@@ -19,8 +19,20 @@ def overlap(spans, others):
                for start, end in spans for other_start, other_end in others)
 
 
+def united(calls):
+    spans, reached = [], 0
+    for start, end, _ in sorted(calls):
+        spans.append((max(start, reached), max(end, reached)))
+        reached = max(end, reached)
+    return spans
+
+
 def checked(total):
     return total if total < 2**63 else -1
+
+
+def scaled(value, part, whole):
+    return (2 * value * part + whole) // (2 * whole)
 
 
 def ratio(numerator, denominator):
@@ -28,7 +40,7 @@ def ratio(numerator, denominator):
 
 
 def summary(lengths):
-    return {"count": len(lengths), "total_ns": sum(lengths), "min_ns": min(lengths),
+    return {"count": len(lengths), "min_ns": min(lengths),
             "mean_ns": sum(lengths) / len(lengths), "max_ns": max(lengths)}
 
 
@@ -71,23 +83,26 @@ class Thread:
                 if value]
 
     def in_mpi(self):
-        spans, reached = [], 0
-        for start, end, _ in sorted(call for kind in prv.MPI_TYPES for call in self.calls(kind)):
-            spans.append((max(start, reached), max(end, reached)))
-            reached = max(end, reached)
-        return spans
+        return united(call for kind in prv.MPI_TYPES for call in self.calls(kind))
 
-    def useful_count(self, kind, within):
-        """Readings cut each burst into pieces, and a piece takes the next reading, whole. It
-        counts where it ends."""
+    def useful_count(self, kind, windows, ending_in=((-1, math.inf),)):
+        """Readings cut each burst into pieces, and a piece takes the next reading, scaled by its
+        part in the windows."""
         readings = dict(reversed(self.values_of(kind)))
         total = 0
         for start, end in self.useful:
-            for cut in {time for time in readings if start < time < end} | {end}:
-                later = [time for time in readings if time >= cut]
-                if later and start < cut and any(low < cut <= high for low, high in within):
-                    total += readings[min(later)]
+            cuts = sorted({time for time in readings if start < time < end} | {start, end})
+            for first, last in zip(cuts, cuts[1:]):
+                later = [time for time in readings if time >= last]
+                if later and any(low < last <= high for low, high in ending_in):
+                    total += scaled(readings[min(later)], overlap([(first, last)], windows),
+                                    last - first)
         return checked(total)
+
+    def is_message(self, message):
+        return message.receiver != message.rank or any(
+            start <= message.time <= end
+            for kind in prv.MPI_TYPES for start, end, _ in self.calls(kind))
 
 
 class Model:
@@ -114,9 +129,15 @@ class Model:
         return any(low <= start < high or start == high == self.duration
                    for low, high in self.windows)
 
-    def holds_reading(self, time):
-        """A reading counts what came before it."""
-        return any(low < time <= high or time == low == 0 for low, high in self.windows)
+    def total_of(self, readings):
+        """Each of (time, value) is spread over the time since the one before, if there is any."""
+        total = 0
+        for (start, _), (end, value) in zip([*readings[:1], *readings], readings):
+            if start < end:
+                total += scaled(value, self.time_in([(start, end)]), end - start)
+            elif any(low < end <= high or end == low == 0 for low, high in self.windows):
+                total += value
+        return total
 
     def pieces(self, start, end):
         if start == end:
@@ -201,19 +222,29 @@ class Model:
             rank = thread.key["rank"]
             for function in sorted({region["function"] for region in self.regions_of[rank]}):
                 spans = self.region_spans(rank, function)
+                outermost = [span for span in self.ranks[rank][0].nested_spans(
+                    prv.REGION, prv.NEW_REGION) if span[3] == 0]
+                uncut = [(start, end) for start, stop in spans for first, end, *_ in outermost
+                         if first <= start < stop <= end or first == start == stop == end]
                 if useful := overlap(thread.useful, spans):
                     yield {**thread.key, "function": function, "useful_ns": useful,
-                           "useful_instructions": thread.useful_count(prv.INSTRUCTIONS, spans),
-                           "useful_cycles": thread.useful_count(prv.CYCLES, spans)}
+                           "useful_instructions": thread.useful_count(prv.INSTRUCTIONS,
+                                                                      self.windows, uncut),
+                           "useful_cycles": thread.useful_count(prv.CYCLES, self.windows, uncut)}
 
     def calls_of(self, threads):
-        lengths = defaultdict(list)
+        lengths, totals = defaultdict(list), defaultdict(int)
         for thread in threads:
             for kind in CALL_KINDS:
-                for start, end, value in thread.calls(kind):
+                calls = thread.calls(kind)
+                for start, end, value in calls:
                     if self.meets(start, end):
                         lengths[kind, value].append(self.time_in([(start, end)]))
-        return [{"type": kind, "value": value, "kind": CALL_KINDS[kind], **summary(times)}
+                for value in {call[2] for call in calls}:
+                    totals[kind, value] += self.time_in(
+                        united(call for call in calls if call[2] == value))
+        return [{"type": kind, "value": value, "kind": CALL_KINDS[kind],
+                 "total_ns": totals[kind, value], **summary(times)}
                 for (kind, value), times in lengths.items()]
 
     def calls(self):
@@ -227,8 +258,7 @@ class Model:
         """Only the rows that counted something."""
         for thread in self.all_threads:
             for kind in sorted({kind for _, kind, _, _ in thread.events if kind in COUNTERS}):
-                total = sum(value for time, value in thread.values_of(kind)
-                            if self.holds_reading(time))
+                total = self.total_of(thread.values_of(kind))
                 useful = thread.useful_count(kind, self.windows)
                 if total or useful:
                     yield {**thread.key, "type": kind, "total": checked(total), "useful": useful}
@@ -237,7 +267,7 @@ class Model:
         sizes = defaultdict(list)
         for thread in self.all_threads:
             for message in thread.messages:
-                if self.meets(message.time, message.time):
+                if self.meets(message.time, message.time) and thread.is_message(message):
                     sizes[message.rank, message.receiver].append(message.size)
         return [{"sender": sender, "receiver": receiver, "count": len(sent),
                  "bytes": checked(sum(sent))} for (sender, receiver), sent in sizes.items()]

@@ -19,18 +19,16 @@ static struct marks find_marks(struct trace_job *work)
             header_rank(&work->trace.header, header_rank_of(&work->trace.header, thread));
         if (rank->application == work->options->application) {
             shard_select(&work->shard, thread);
-
-            struct cursor events =
-                cursor_open(&work->shard, LANE_MARKS, work->job->options->memory / CURSOR_DIVISOR);
-            marks_take_thread(&marks, &events);
-            cursor_close(&events);
+            marks_take_thread(&marks, &work->shard, work->job->options->memory / CURSOR_DIVISOR);
         }
     }
     marks.earliest_from = team_combine_one(team, TEAM_MIN, marks.earliest_from);
     marks.after_latest_to = team_combine_one(team, TEAM_MAX, marks.after_latest_to);
     marks.was_switched_off = team_combine_one(team, TEAM_MAX, marks.was_switched_off) != 0;
+    marks.first_span_end = team_combine_one(team, TEAM_MAX, marks.first_span_end);
+    marks.has_first_span_work = team_combine_one(team, TEAM_MAX, marks.has_first_span_work) != 0;
     team_gather_all(team, &marks.traced);
-    intervals_unite(&marks.traced);
+    marks_finish(&marks);
     return marks;
 }
 

@@ -1,6 +1,7 @@
 /* MPI calls, user functions and OpenMP tasks: a rank's `calls`, /calls, and mpi_ns. */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
+#include "trace/analyses/mpi_statistics.h"
 
 /* A tracer that sets a new function without closing the last would otherwise grow the stack for
  * ever. Past this depth, a new call ends the innermost one.
@@ -24,8 +25,14 @@ struct call_total {
     struct call_key key;
     uint64_t count;
     uint64_t time;
+    uint64_t outermost_time; /* without the calls that lie in one of the same function */
     uint64_t min;
     uint64_t max;
+};
+
+struct open_calls {
+    struct call_key key;
+    uint64_t count;
 };
 
 struct calls {
@@ -36,9 +43,13 @@ struct calls {
 
     struct map of_thread;
     struct map of_trace;
-    struct vector stacks[NESTED_KINDS];     /* of struct event: those that opened */
+    struct vector stacks[NESTED_KINDS]; /* of struct event: those that opened */
+    struct map open_calls;              /* of each function on those stacks */
+    struct mpi_statistics statistics;
     struct event mpi_calls[MPI_KIND_COUNT]; /* the latest of each kind */
     uint64_t mpi_time;
+    uint64_t reported_mpi_time; /* in burst mode */
+    uint64_t thread_start;
     uint64_t unpaired;
     struct table rows;
 };
@@ -53,6 +64,7 @@ static void *create(const struct analysis_setup *setup)
     calls->output = setup->output;
     calls->of_thread = MAP_OF(struct call_total, struct call_key);
     calls->of_trace = calls->of_thread;
+    calls->open_calls = MAP_OF(struct open_calls, struct call_key);
     calls->stacks[USER_FUNCTIONS] = VECTOR_OF(struct event);
     calls->stacks[TASKS] = VECTOR_OF(struct event);
     calls->rows = table_make(&thread_calls_table);
@@ -65,10 +77,16 @@ static void destroy(void *state)
 
     map_free(&calls->of_thread);
     map_free(&calls->of_trace);
+    map_free(&calls->open_calls);
     vector_free(&calls->stacks[USER_FUNCTIONS]);
     vector_free(&calls->stacks[TASKS]);
     table_free(&calls->rows);
     free(calls);
+}
+
+static void begin_thread(void *state, const struct place *place)
+{
+    ((struct calls *)state)->thread_start = place->start;
 }
 
 static inline void add_total(struct map *totals, const struct call_total *more)
@@ -79,15 +97,22 @@ static inline void add_total(struct map *totals, const struct call_total *more)
     total->max = larger(total->max, more->max);
     total->count += more->count;
     total->time = saturating_add(total->time, more->time);
+    total->outermost_time = saturating_add(total->outermost_time, more->outermost_time);
 }
 
-static inline void add_call(struct calls *calls, const struct event *opened, uint64_t end)
+static inline struct call_key key_of(const struct calls *calls, const struct event *opened)
+{
+    return (struct call_key){calls->meanings->types[opened->kind], opened->value};
+}
+
+static inline void add_call(struct calls *calls, const struct event *opened, uint64_t end,
+                            bool is_outermost)
 {
     uint64_t time = windows_measure(calls->windows, opened->time, end);
-    struct call_key key = {calls->meanings->types[opened->kind], opened->value};
+    struct call_total call = {key_of(calls, opened), 1, time, is_outermost ? time : 0, time, time};
 
     if (time > 0 || windows_meet(calls->windows, opened->time, end)) {
-        add_total(&calls->of_thread, &(struct call_total){key, 1, time, time, time});
+        add_total(&calls->of_thread, &call);
     }
 }
 
@@ -96,23 +121,35 @@ static inline void take_mpi(struct calls *calls, const struct event *event)
     struct event *latest = &calls->mpi_calls[event->kind];
 
     if (latest->value != 0) {
-        add_call(calls, latest, event->time);
+        add_call(calls, latest, event->time, true);
     } else {
-        calls->unpaired += event->value == 0;
+        calls->unpaired += event->value == 0 && event->time > calls->thread_start;
     }
     *latest = *event;
 }
 
+static uint64_t *open_count_of(struct calls *calls, const struct event *opened)
+{
+    struct call_key key = key_of(calls, opened);
+    struct open_calls *open = MAP_ENTER(&calls->open_calls, &key);
+
+    return &open->count;
+}
+
 static void close_innermost(struct calls *calls, struct vector *stack, uint64_t time)
 {
-    add_call(calls, vector_last(stack), time);
+    const struct event *opened = vector_last(stack);
+    uint64_t *open_count = open_count_of(calls, opened);
+
+    *open_count -= 1;
+    add_call(calls, opened, time, *open_count == 0);
     stack->count--;
 }
 
 static void take_nested(struct calls *calls, struct vector *stack, const struct event *event)
 {
     if (event->value == 0 && stack->count == 0) {
-        calls->unpaired++;
+        calls->unpaired += event->time > calls->thread_start;
         return;
     }
     if (event->value == 0 || stack->count == DEEPEST_NESTING) {
@@ -121,6 +158,15 @@ static void take_nested(struct calls *calls, struct vector *stack, const struct 
     }
     if (event->value != 0) {
         vector_append(stack, event, 1);
+        *open_count_of(calls, event) += 1;
+    }
+}
+
+static void take_mpi_time(struct calls *calls, const struct event *event)
+{
+    if (mpi_statistics_take(&calls->statistics, event)) {
+        uint64_t time = windows_share(calls->windows, event->value, calls->statistics.interval);
+        calls->reported_mpi_time = saturating_add(calls->reported_mpi_time, time);
     }
 }
 
@@ -140,6 +186,8 @@ static void visit(void *state, const struct slice *slice)
             take_nested(calls, &calls->stacks[USER_FUNCTIONS], &events[i]);
         } else if (events[i].kind == KIND_TASK || events[i].kind == KIND_NEW_TASK) {
             take_nested(calls, &calls->stacks[TASKS], &events[i]);
+        } else if (events[i].kind == KIND_MPI_TIME) {
+            take_mpi_time(calls, &events[i]);
         }
     }
 }
@@ -164,7 +212,7 @@ static struct call_row row_of(const struct calls *calls, const struct call_total
         .type = type,
         .value = total->key.value,
         .count = (int64_t)total->count,
-        .total_ns = table_sum(total->time),
+        .total_ns = table_sum(total->outermost_time),
         .min_ns = (int64_t)total->min,
         .mean_ns = (double)total->time / (double)total->count,
         .max_ns = (int64_t)total->max,
@@ -204,7 +252,7 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
             add_total(&calls->of_trace, total);
         }
     }
-    summary->row.mpi_ns = table_sum(calls->mpi_time);
+    summary->row.mpi_ns = table_sum(saturating_add(calls->mpi_time, calls->reported_mpi_time));
     output_warn(
         calls->output, place, "unpaired_call",
         "a call without a start is ignored, and one without an end lasts until the trace ends",
@@ -212,7 +260,9 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
     output_post_if_full(calls->output, &calls->rows, place);
 
     map_free(&calls->of_thread);
+    calls->statistics = (struct mpi_statistics){0};
     calls->mpi_time = 0;
+    calls->reported_mpi_time = 0;
     calls->unpaired = 0;
 }
 
@@ -255,6 +305,7 @@ static void finish_trace(void *state)
 const struct analysis calls_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
     .end_thread = end_thread,
     .leave_rank = leave_rank,

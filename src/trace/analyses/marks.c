@@ -57,7 +57,32 @@ static void take_switch(struct marks *marks, struct thread_marks *thread,
     }
 }
 
-void marks_take_thread(struct marks *marks, struct cursor *events)
+static bool is_work(const struct event *event)
+{
+    return event->value != 0 && ((event->kind < MPI_KIND_COUNT && event->kind != KIND_MPI_OTHER) ||
+                                 event->kind == KIND_PARALLEL || event->kind == KIND_NEW_PARALLEL);
+}
+
+/* In a lane of struct event. */
+static bool has_work_before(struct shard *shard, enum lane lane, size_t buffer_budget, uint64_t end)
+{
+    struct cursor cursor = cursor_open(shard, lane, buffer_budget);
+    bool has_work = false;
+
+    for (bool has_more = true; has_more && !has_work;) {
+        struct record_span span = cursor_next(&cursor);
+        size_t count = record_span_count_before(span, sizeof(struct event), end);
+
+        for (size_t i = 0; i < count; i++) {
+            has_work |= is_work((const struct event *)span.records + i);
+        }
+        has_more = count > 0 && count == span.count;
+    }
+    cursor_close(&cursor);
+    return has_work;
+}
+
+static struct thread_marks read_marks(struct marks *marks, struct cursor *events)
 {
     struct thread_marks thread = {0};
 
@@ -76,12 +101,35 @@ void marks_take_thread(struct marks *marks, struct cursor *events)
             }
         }
     }
+    return thread;
+}
 
+void marks_take_thread(struct marks *marks, struct shard *shard, size_t buffer_budget)
+{
+    struct cursor events = cursor_open(shard, LANE_MARKS, buffer_budget);
+    struct thread_marks thread = read_marks(marks, &events);
+
+    cursor_close(&events);
+    if (thread.first_off > 0) {
+        marks->first_span_end = larger(marks->first_span_end, thread.first_off);
+        marks->has_first_span_work =
+            marks->has_first_span_work ||
+            has_work_before(shard, LANE_EVENTS, buffer_budget, thread.first_off) ||
+            has_work_before(shard, LANE_REGIONS, buffer_budget, thread.first_off);
+    }
     if (thread.was_switched_on && !thread.is_off) {
         add_span(marks, thread.on_since, marks->duration);
     } else if (!thread.was_switched_on && thread.is_off) {
         add_span(marks, 0, thread.first_off);
     }
     marks->was_switched_off |= thread.was_switched_off;
+    intervals_unite(&marks->traced);
+}
+
+void marks_finish(struct marks *marks)
+{
+    if (marks->has_first_span_work) {
+        add_span(marks, 0, marks->first_span_end);
+    }
     intervals_unite(&marks->traced);
 }

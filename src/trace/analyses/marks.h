@@ -1,7 +1,7 @@
 /* Finds the events that the window flags name, thread by thread.
  *
  * Tracing is on from each "on" event to the next "off". The time before a thread's first "off" is
- * the program's start-up, and is left out, unless tracing is never switched on again.
+ * often just the program's start-up, so it is kept apart.
  */
 #ifndef SHARDPROF_TRACE_ANALYSES_MARKS_H
 #define SHARDPROF_TRACE_ANALYSES_MARKS_H
@@ -20,13 +20,19 @@ struct marks {
     uint64_t after_latest_to; /* one past its time; 0 while no thread has it */
     bool was_switched_off;
     struct vector traced; /* of struct interval, united */
+
+    uint64_t first_span_end;  /* the latest first "off" */
+    bool has_first_span_work; /* an OpenMP region, or MPI other than setting up, before an "off" */
 };
 
 struct marks marks_make(const struct trace *trace, struct event_choice from,
                         struct event_choice to);
 void marks_free(struct marks *marks);
 
-/* Takes one thread's LANE_MARKS. */
-void marks_take_thread(struct marks *marks, struct cursor *events);
+/* Takes the shard's selected thread. */
+void marks_take_thread(struct marks *marks, struct shard *shard, size_t buffer_budget);
+
+/* Once all threads are in: unites `traced`, with the first span if that is more than start-up. */
+void marks_finish(struct marks *marks);
 
 #endif

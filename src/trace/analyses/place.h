@@ -11,6 +11,11 @@ struct place {
     uint32_t thread_count;  /* of the rank */
     bool is_in_application; /* the one that the tables of the whole trace are for */
     bool has_readings;
+
+    /* The begin of the thread's first state, or 0. A cutter may set every event type to 0 there,
+     * which closes nothing and loses nothing.
+     */
+    uint64_t start;
 };
 
 #endif

@@ -28,7 +28,8 @@ void region_list_free(struct region_list *list)
     vector_free(&list->buffer);
 }
 
-static void add_region(struct builder *builder, struct interval span, bool is_complete)
+static void add_region(struct builder *builder, struct interval span, uint64_t uncut_end,
+                       bool is_complete)
 {
     struct region_list *list = builder->list;
     struct region_function *function = MAP_ENTER(&list->functions, &builder->function.value);
@@ -39,6 +40,7 @@ static void add_region(struct builder *builder, struct interval span, bool is_co
     *(struct region *)spool_extend(list->spool, sizeof(struct region)) = (struct region){
         .start = span.start,
         .end = span.end,
+        .uncut_end = uncut_end,
         .function = (uint32_t)map_index_of(&list->functions, function),
         .is_complete = is_complete,
     };
@@ -54,14 +56,14 @@ static void close_region(struct builder *builder, uint64_t end, bool is_complete
 
     if (start == end) {
         if (windows_hold(windows, start)) {
-            add_region(builder, (struct interval){start, end}, is_complete);
+            add_region(builder, (struct interval){start, end}, end, is_complete);
         }
         return;
     }
     for (size_t i = windows_find(windows, start + 1);
          i < windows->intervals.count && intervals[i].start < end; i++) {
         struct interval span = {larger(start, intervals[i].start), smaller(end, intervals[i].end)};
-        add_region(builder, span, is_complete && span.start == start && span.end == end);
+        add_region(builder, span, end, is_complete && span.start == start && span.end == end);
     }
 }
 
@@ -74,6 +76,8 @@ static void take_parallel_event(struct builder *builder, const struct event *eve
             builder->start = event->time;
             builder->function = (struct region_function){0};
         }
+    } else if (builder->depth == 0 && event->time == list->leading_time) {
+        list->leading_closes++;
     } else if (builder->depth == 0) {
         list->unopened_time = list->unopened++ == 0 ? event->time : list->unopened_time;
     } else if (--builder->depth == 0) {
@@ -105,10 +109,13 @@ void region_list_build(struct region_list *list, struct cursor *events,
 
     region_list_free(list);
     *list = region_list_make(list->spool);
+    list->leading_time = UINT64_MAX;
     spool_clear(list->spool);
 
     for (struct record_span span = cursor_next(events); span.count > 0;
          span = cursor_next(events)) {
+        list->leading_time =
+            smaller(list->leading_time, ((const struct event *)span.records)->time);
         for (size_t i = 0; i < span.count; i++) {
             take_event(&builder, (const struct event *)span.records + i);
         }

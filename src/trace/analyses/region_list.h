@@ -15,6 +15,7 @@
 struct region {
     uint64_t start;
     uint64_t end;
+    uint64_t uncut_end; /* what the end would be without windows */
     uint64_t useful_sum;
     uint64_t useful_max;
     uint64_t thread_useful; /* of `thread`, which was the last to add to it */
@@ -38,6 +39,8 @@ struct region_list {
     struct map functions;
 
     /* Repairs, and the time of the first of each. */
+    uint64_t leading_closes; /* at the time of the first event, which may be a cutter's */
+    uint64_t leading_time;
     uint64_t unopened;
     uint64_t unopened_time;
     bool ends_open;

@@ -115,9 +115,11 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
     summary->row.region_ns = table_sum(list->total_length);
 
     if (place->thread == 0) {
+        uint64_t leading = list->leading_time > place->start ? list->leading_closes : 0;
+
         output_warn(regions->output, place, "unopened_region",
-                    "a region closes without opening, and is ignored", list->unopened,
-                    list->unopened_time);
+                    "a region closes without opening, and is ignored", leading + list->unopened,
+                    leading > 0 ? list->leading_time : list->unopened_time);
         output_warn(regions->output, place, "unfinished_region",
                     "a region never closes, and ends with the trace", list->ends_open,
                     list->open_time);

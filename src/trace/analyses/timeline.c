@@ -1,6 +1,7 @@
 /* A rank's `timeline`: useful, MPI and other time in equal bins across the windows. */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
+#include "trace/analyses/mpi_statistics.h"
 
 enum activity {
     USEFUL,
@@ -16,6 +17,10 @@ struct timeline {
     uint64_t *edges; /* of the bins, in analysed time; one more than there are bins */
     uint64_t *sums;  /* for each activity, for each bin */
     size_t first_bins[ACTIVITY_COUNT]; /* that do not end before the latest span */
+
+    bool may_have_statistics;
+    struct mpi_statistics statistics;
+    size_t statistics_bin; /* the same for them */
 };
 
 static uint64_t bin_start(const struct timeline *timeline, size_t bin)
@@ -32,6 +37,7 @@ static void *create(const struct analysis_setup *setup)
     timeline->windows = setup->windows;
     timeline->output = setup->output;
     timeline->bins = setup->bins;
+    timeline->may_have_statistics = setup->trace->tracing_modes != 1U << MODE_DETAILED;
     timeline->edges = allocate(timeline->bins + 1, sizeof *timeline->edges);
     timeline->sums = allocate(ACTIVITY_COUNT * timeline->bins, sizeof *timeline->sums);
     for (size_t bin = 0; bin <= timeline->bins; bin++) {
@@ -71,6 +77,39 @@ static inline void add_span(struct timeline *timeline, const struct windows *win
     sums[bin] += end - start;
 }
 
+/* Spreads burst mode's time in MPI evenly over its interval. */
+static void add_reported(struct timeline *timeline, uint64_t time, struct interval span)
+{
+    const uint64_t *edges = timeline->edges;
+    uint64_t *sums = timeline->sums + IN_MPI * timeline->bins;
+    uint64_t start = windows_time_before(timeline->windows, span.start);
+    uint64_t end = windows_time_before(timeline->windows, span.end);
+    uint64_t given = 0;
+    size_t bin = timeline->statistics_bin;
+
+    for (; edges[bin + 1] < end; bin++) {
+        if (edges[bin + 1] > start) {
+            uint64_t so_far = rounded_share(time, edges[bin + 1] - start, span.end - span.start);
+            sums[bin] += so_far - given;
+            given = so_far;
+        }
+    }
+    sums[bin] += windows_share(timeline->windows, time, span) - given;
+    timeline->statistics_bin = bin;
+}
+
+static void add_statistics(struct timeline *timeline, struct record_span lane)
+{
+    const struct event *events = lane.records;
+
+    for (size_t i = 0; i < lane.count; i++) {
+        if (events[i].kind == KIND_MPI_TIME &&
+            mpi_statistics_take(&timeline->statistics, &events[i])) {
+            add_reported(timeline, events[i].value, timeline->statistics.interval);
+        }
+    }
+}
+
 static void visit(void *state, const struct slice *slice)
 {
     struct timeline *timeline = state;
@@ -83,6 +122,9 @@ static void visit(void *state, const struct slice *slice)
         add_span(timeline, &windows, IN_MPI,
                  (struct interval){slice->calls[i].start, slice->calls[i].end});
     }
+    if (timeline->may_have_statistics) {
+        add_statistics(timeline, slice->lanes[LANE_EVENTS]);
+    }
 }
 
 static void begin_thread(void *state, const struct place *place)
@@ -91,6 +133,8 @@ static void begin_thread(void *state, const struct place *place)
 
     (void)place;
     memset(timeline->first_bins, 0, sizeof timeline->first_bins);
+    timeline->statistics = (struct mpi_statistics){0};
+    timeline->statistics_bin = 0;
 }
 
 static bool pack_rank(void *state, struct vector *bytes)

@@ -204,6 +204,13 @@ static void find_regions(struct walker *walker)
     cursor_close(&events);
 }
 
+static uint64_t first_state_time(struct shard *shard)
+{
+    const struct vector *segments = shard_segments(shard, LANE_STATES).list;
+
+    return segments->count > 0 ? ((const struct segment *)segments->items)->header.first_time : 0;
+}
+
 void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uint32_t end)
 {
     const struct rank *declared = header_rank(&walker->setup->trace->header, rank);
@@ -219,6 +226,7 @@ void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uin
             .thread_count = declared->thread_count,
             .is_in_application = declared->application == walker->setup->application,
             .has_readings = shard_segments(walker->shard, LANE_READINGS).list->count > 0,
+            .start = first_state_time(walker->shard),
         };
         visit_thread(walker);
     }

@@ -79,6 +79,27 @@ size_t windows_find(const struct windows *windows, uint64_t time)
     return low;
 }
 
+uint64_t windows_next_edge(const struct windows *windows, uint64_t time)
+{
+    size_t index = windows_find(windows, time + 1);
+
+    if (index == windows->intervals.count) {
+        return UINT64_MAX;
+    }
+
+    const struct interval *window = vector_at(&windows->intervals, index);
+    return window->start > time ? window->start : window->end;
+}
+
+uint64_t windows_share(const struct windows *windows, uint64_t value, struct interval span)
+{
+    if (span.start == span.end) {
+        return windows_hold_end(windows, span.end) ? value : 0;
+    }
+    return rounded_share(value, windows_measure(windows, span.start, span.end),
+                         span.end - span.start);
+}
+
 uint64_t windows_time_before_any(const struct windows *windows, uint64_t time)
 {
     size_t index = windows_find(windows, time);

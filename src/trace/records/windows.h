@@ -33,6 +33,14 @@ void windows_free(struct windows *windows);
 /* The first window that ends at or after `time`, or their number. */
 size_t windows_find(const struct windows *windows, uint64_t time);
 
+/* The first start or end of a window after `time`, or UINT64_MAX. */
+uint64_t windows_next_edge(const struct windows *windows, uint64_t time);
+
+/* The analysed part of a value that is spread evenly over a span, to the nearest integer. With no
+ * length, it counts whole where windows_hold_end() says so.
+ */
+uint64_t windows_share(const struct windows *windows, uint64_t value, struct interval span);
+
 uint64_t windows_time_before_any(const struct windows *windows, uint64_t time);
 
 /* The analysed time before `time`: a clock that runs only in the windows. */

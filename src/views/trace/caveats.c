@@ -111,8 +111,8 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
     }
     add_mpi_gaps(summary, sentences);
 
-    if (totals->has_overflow) {
-        add(sentences, "No IPC: the sum of a hardware counter overflows, so it holds garbage.");
+    if (totals->has_garbage) {
+        add(sentences, "No IPC: the instruction or the cycle counter holds garbage readings.");
     } else if (summary->has_states && (isnan(totals->instructions) || isnan(totals->cycles))) {
         const char *missing = isnan(totals->cycles) ? "cycle" : "instruction";
         bool lacks_both = isnan(totals->instructions) && isnan(totals->cycles);

@@ -87,10 +87,47 @@ static void keep_application(struct trace_summary *summary)
     string_set_free(&hosts);
 }
 
-static double add_counter(struct trace_totals *totals, double sum, int64_t count)
+struct useful_count {
+    double count;
+    double live_ns;
+    bool has_garbage;
+};
+
+/* A result from before the live times has -1 for them. */
+static void add_count(struct useful_count *sum, const struct thread_row *thread, int64_t count,
+                      int64_t live_ns, int64_t garbage_readings)
 {
-    totals->has_overflow |= count == SUM_OVERFLOWED;
-    return count == SUM_OVERFLOWED ? NAN : sum + (double)count;
+    sum->count += (double)count;
+    sum->live_ns += (double)(live_ns >= 0 ? live_ns : thread->useful_ns);
+    sum->has_garbage |= count == SUM_OVERFLOWED || garbage_readings > 0;
+}
+
+/* The counter's rate while it was live, times all useful time. */
+static double estimate(struct useful_count sum, double useful_ns)
+{
+    return sum.count > 0 && sum.live_ns > 0 && !sum.has_garbage
+               ? sum.count * (useful_ns / sum.live_ns)
+               : NAN;
+}
+
+static void add_counters(struct trace_summary *summary)
+{
+    struct useful_count instructions = {0};
+    struct useful_count cycles = {0};
+    double useful_ns = 0;
+
+    for (size_t i = 0; i < summary->threads.rows.count; i++) {
+        const struct thread_row *thread = vector_at(&summary->threads.rows, i);
+
+        add_count(&instructions, thread, thread->useful_instructions, thread->instructions_live_ns,
+                  thread->garbage_instruction_readings);
+        add_count(&cycles, thread, thread->useful_cycles, thread->cycles_live_ns,
+                  thread->garbage_cycle_readings);
+        useful_ns += (double)thread->useful_ns;
+    }
+    summary->totals.instructions = estimate(instructions, useful_ns);
+    summary->totals.cycles = estimate(cycles, useful_ns);
+    summary->totals.has_garbage = instructions.has_garbage || cycles.has_garbage;
 }
 
 static void add_rank(struct trace_summary *summary, const struct thread_row *threads, size_t count)
@@ -102,9 +139,6 @@ static void add_rank(struct trace_summary *summary, const struct thread_row *thr
         load.useful_ns += (double)threads[i].useful_ns;
         load.mpi_ns = fmax(load.mpi_ns, (double)threads[i].mpi_ns);
         totals->disabled_ns += (double)threads[i].disabled_ns;
-        totals->instructions =
-            add_counter(totals, totals->instructions, threads[i].useful_instructions);
-        totals->cycles = add_counter(totals, totals->cycles, threads[i].useful_cycles);
         totals->longest_active_ns = fmax(totals->longest_active_ns, (double)threads[i].active_ns);
     }
 
@@ -120,7 +154,6 @@ static void add_ranks(struct trace_summary *summary)
 {
     const struct thread_row *threads = summary->threads.rows.items;
     size_t count = summary->threads.rows.count;
-    struct trace_totals *totals = &summary->totals;
 
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && threads[end].rank == threads[first].rank) {
@@ -128,8 +161,6 @@ static void add_ranks(struct trace_summary *summary)
         }
         add_rank(summary, threads + first, end - first);
     }
-    totals->instructions = totals->instructions > 0 ? totals->instructions : NAN;
-    totals->cycles = totals->cycles > 0 ? totals->cycles : NAN;
 }
 
 static bool note_tracing_mode(void *context, const struct table *piece, struct error *error)
@@ -207,6 +238,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
 
     keep_application(summary);
     add_ranks(summary);
+    add_counters(summary);
     sort_heaviest_first(&summary->ranks, weigh_rank);
     sort_heaviest_first(&summary->functions.rows, weigh_function);
     sort_heaviest_first(&summary->calls.rows, weigh_call);

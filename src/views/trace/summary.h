@@ -22,12 +22,12 @@ struct rank_load {
 struct trace_totals {
     double useful_ns;
     double disabled_ns;
-    double instructions;      /* NaN if the trace lacks the counter, or a sum overflowed */
+    double instructions;      /* scaled to all useful time; NaN if absent or garbage */
     double cycles;            /* likewise */
     double longest_active_ns; /* of any one thread */
     double serial_ns;         /* first threads' useful time outside regions */
     double serial_idle_ns;    /* the same, times the other threads of each rank */
-    bool has_overflow;        /* in a counter */
+    bool has_garbage;         /* in either of those two counters */
 };
 
 struct trace_summary {
