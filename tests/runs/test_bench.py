@@ -2,6 +2,8 @@
 import subprocess
 import sys
 
+import numpy
+
 from support import DATA, ENVIRONMENT, PROGRAM, ROOT, RunTest
 
 BENCH = ROOT / "tests/bench"
@@ -100,3 +102,18 @@ class BenchTest(RunTest):
     def test_the_launch_of_several_workers_is_timed_too(self):
         output = self.bench("--ring=16", "--size=200k", "--rounds=1", "--workers=2", "--cases=")
         self.assertRegex(output, r"\ndefault, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
+
+    def test_shares_are_printed_for_both_layouts(self):
+        output = self.bench("--ranks=16", "--size=200k", "--shares", "--workers=1,3")
+        share = r" +[\d.]+% \([\d.]+x\)"
+
+        self.assertRegex(output, r"\ndefault, 1 worker .* none +100.0% \(1.00x\)")
+        self.assertRegex(output, rf"\n--layout flat, 3 workers.*({share}){{2}} +[\d.]+ +\d+ +same")
+
+    def test_a_share_is_the_busiest_workers(self):
+        workers = numpy.array([(6, 0, 10**9, 7), (1, 0, 10**9, 7), (1, 0, 2 * 10**9, 7)], dtype=[
+            (name, "i8") for name in ("replayed_steps", "received_bytes", "cpu_ns", "meetings")])
+        row = report.shares(Timing("three", [], workers=[workers]))
+
+        self.assertEqual(list(row.values())[1:-1],
+                         ["75.0% (2.25x)", "none", "50.0% (1.50x)", "4.00", "7"])

@@ -140,7 +140,8 @@ static void exchange_batches(struct parsing *parsing)
         const struct vector *batches = &parsing->router.outgoing[owner];
         outgoing[owner] = (struct span){batches->items, batches->count};
     }
-    team_exchange(job->team, outgoing, room_in_shard, &parsing->work->shard);
+    job->provenance.received_bytes +=
+        team_exchange(job->team, outgoing, room_in_shard, &parsing->work->shard);
     shard_find_batches(&parsing->work->shard);
     router_clear(&parsing->router);
     free(outgoing);
