@@ -92,6 +92,11 @@ class CountersTest(RunTest):
         before = self.reduce(path, "--window", ":2000ns")
         self.assertEqual((before.warnings(), self.rates(before)["average_ipc"]), ({}, 1.5))
 
+    def test_a_late_stamp_outside_useful_time_is_no_garbage(self):
+        trace = self.steady_trace(reading(3000, 2000))
+        trace.event(0, 4001, *reading(1_200_000, 1_200_000))
+        self.assertEqual(self.reduce(trace.save(self.directory)).warnings(), {})
+
     def test_a_cut_may_begin_with_what_was_counted_before_it(self):
         trace = self.steady_trace(reading(3000, 2000))
         trace.event(0, 0, *reading(10**10, 10**10))

@@ -26,9 +26,12 @@ void counter_sums_take(struct counter_sums *sums, const struct burst_pieces *pie
     sum->total = saturating_add(sum->total, total);
     sum->useful = saturating_add(sum->useful, useful);
 
-    /* A first reading may hold all that came before it, also what a cut left out. */
-    uint64_t longest = is_first ? saturating_add(sums->trace->cut_offset, sums->trace->duration)
-                                : since.end - since.start;
+    /* A first reading may hold all that came before it, also what a cut left out. So may one that
+     * is not useful, such as the second at one time that a call of no length gives.
+     */
+    uint64_t longest = is_first || useful == 0
+                           ? saturating_add(sums->trace->cut_offset, sums->trace->duration)
+                           : since.end - since.start;
     if ((total > 0 || useful > 0) && count_is_garbage(reading.value, longest)) {
         sum->first_garbage_time = sum->garbage_count > 0 ? sum->first_garbage_time : reading.time;
         sum->garbage_count++;
