@@ -58,7 +58,8 @@ class EfficiencyTest(RunTest):
         useful, most_useful = (600 + 200 + 750 + 600) / 4, 750
         in_regions_useful = (400 + 200 + 500 + 600) / 4
         serial, in_regions = (200 + 250) / 2, (400 + 600) / 2
-        outside_mpi, most_outside_mpi = serial + in_regions, 850
+        process, most_process = serial + in_regions, 850
+        outside_mpi, most_outside_mpi = 1250 - (400 + 150) / 2, 1250 - 150
         ideal = 800 + 100
 
         self.assertEqual(result.attributes["ideal_duration_ns"], ideal)
@@ -67,19 +68,20 @@ class EfficiencyTest(RunTest):
             communication=most_useful / 1250, mpi_parallel=outside_mpi / 1250,
             mpi_load_balance=outside_mpi / most_outside_mpi,
             mpi_communication=most_outside_mpi / 1250, serialisation=850 / ideal,
-            transfer=ideal / 1250, openmp_parallel=useful / outside_mpi,
+            transfer=most_outside_mpi / 1250 / (850 / ideal),
+            openmp_parallel=useful / outside_mpi,
             openmp_load_balance=useful / most_useful / (outside_mpi / most_outside_mpi),
             openmp_communication=most_useful / most_outside_mpi)
 
         # These two take the longest active time of a thread, 1000, for the duration.
-        common = {"parallel": useful / 1000, "communication": most_outside_mpi / 1000,
-                  "transfer": ideal / 1000, "process": outside_mpi / 1000}
+        common = {"parallel": useful / 1000, "communication": most_process / 1000,
+                  "transfer": ideal / 1000, "process": process / 1000}
         self.assert_model(result, "additive", **common, serialisation=0.95, load_balance=0.875,
                           thread=0.8125, openmp_region=0.925, serial_region=0.8875)
         self.assert_model(
-            result, "multiplicative", **common, serialisation=most_outside_mpi / ideal,
-            load_balance=outside_mpi / most_outside_mpi, thread=useful / outside_mpi,
-            openmp_region=(in_regions_useful + serial) / outside_mpi,
+            result, "multiplicative", **common, serialisation=most_process / ideal,
+            load_balance=process / most_process, thread=useful / process,
+            openmp_region=(in_regions_useful + serial) / process,
             serial_region=useful / (in_regions_useful + serial))
 
     def test_the_three_models_of_a_hybrid_run(self):

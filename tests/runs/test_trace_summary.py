@@ -28,7 +28,8 @@ def hybrid_tables():
             mpi_communication_efficiency=0.95, serialisation_efficiency=math.nan,
             transfer_efficiency=math.nan)
         + efficiencies("additive", parallel_efficiency=0.55, process_efficiency=0.8,
-                       thread_efficiency=0.75, load_balance=0.85, openmp_region_efficiency=0.77),
+                       thread_efficiency=0.75, load_balance=0.85, openmp_region_efficiency=0.77,
+                       serial_region_efficiency=0.98),
         "functions": [
             {"name": "minor", "lost_share": 0.001, "imbalance_share": 0.0},
             {"name": "sweep\x1b[2J", "location": "sweep.c:12", "lost_share": 0.2,

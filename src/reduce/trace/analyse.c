@@ -118,6 +118,7 @@ bool trace_analyse(struct trace_job *work, struct error *error)
         .regions = &regions,
         .output = {&job->outbox, &job->warnings},
         .steps = work->options->skips_replay ? NULL : &work->steps,
+        .extent = &work->extent,
     };
     struct walker walker = walker_make(&setup, &work->shard, job->options->memory / CURSOR_DIVISOR);
 

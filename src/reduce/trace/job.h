@@ -6,6 +6,7 @@
 #define SHARDPROF_REDUCE_TRACE_JOB_H
 
 #include "reduce/job.h"
+#include "trace/analyses/extent.h"
 #include "trace/formats/format.h"
 #include "trace/replay/replay.h"
 #include "trace/sort/owners.h"
@@ -42,6 +43,7 @@ struct trace_job {
     struct vector thread_rows; /* all of them, on worker 0 */
     struct ideal_times ideal;  /* on worker 0 */
     bool has_ideal;
+    struct extent extent; /* on worker 0 */
 };
 
 struct trace_job trace_job_make(struct job *job, const struct trace_format *format);

@@ -4,8 +4,10 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "base/units.h"
 #include "tables/common_tables.h"
 #include "trace/analyses/efficiency.h"
+#include "trace/analyses/plausibility.h"
 #include "trace/records/events.h"
 
 #define LEAST_IDEAL_SHARE 0.99
@@ -134,6 +136,22 @@ static bool ideal_is_plausible(const struct trace_job *work)
     return true;
 }
 
+/* The last step before anything derived is stored. */
+static void check_figures(struct trace_job *work, const struct efficiency_inputs *inputs,
+                          struct table *efficiency)
+{
+    struct vector doubts = VECTOR_OF(struct doubt);
+    struct arena texts = {0};
+
+    plausibility_check(inputs, efficiency, &doubts, &texts);
+    for (size_t i = 0; i < doubts.count; i++) {
+        const struct doubt *doubt = vector_at(&doubts, i);
+        trace_job_warn(work, doubt->kind, doubt->message);
+    }
+    vector_free(&doubts);
+    arena_free(&texts);
+}
+
 static void post_efficiency(struct trace_job *work)
 {
     const struct thread_row *rows = work->thread_rows.items;
@@ -141,6 +159,7 @@ static void post_efficiency(struct trace_job *work)
     bool has_ideal = work->has_ideal && ideal_is_plausible(work);
     struct efficiency_inputs inputs = {
         .threads = rows,
+        .has_mpi = work->steps.has_calls,
         .analysed_ns = (double)work->windows.analysed,
         .ideal_duration_ns = has_ideal ? (double)work->ideal.duration : NAN,
         .ideal_compute_ns = has_ideal ? (double)work->ideal.compute : NAN,
@@ -148,6 +167,7 @@ static void post_efficiency(struct trace_job *work)
 
     for (size_t i = 0; i < work->thread_rows.count; i++) {
         inputs.threads += rows[i].application < work->options->application;
+        inputs.has_mpi |= rows[i].application == work->options->application && rows[i].mpi_ns != 0;
         inputs.thread_count += rows[i].application == work->options->application;
     }
     if (work->has_ideal && !has_ideal && work->steps.has_calls) {
@@ -156,13 +176,42 @@ static void post_efficiency(struct trace_job *work)
                        "serialisation and transfer are unknown");
     }
     efficiency_compute(&inputs, &table);
+    check_figures(work, &inputs, &table);
     outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);
+}
+
+/* The header was written for the whole run, and a copy or a merge that stopped leaves it so. */
+static void check_tail(struct trace_job *work)
+{
+    uint64_t header_end = work->trace.header.end_ns;
+    uint64_t records_end = work->extent.latest_start;
+
+    if (!extent_lost_tail(&work->extent, header_end)) {
+        return;
+    }
+    job_set_integer(work->job, ATTRIBUTE_RECORDS_END, (int64_t)records_end);
+    if (falls_short(records_end, work->windows.hull.end)) {
+        struct vector message = VECTOR_OF(char);
+
+        text_printf(&message,
+                    "the records stop at %s of the header's %s, so the trace is incomplete and "
+                    "its efficiencies are too low",
+                    human_duration((double)records_end).text,
+                    human_duration((double)header_end).text);
+        if (records_end > work->windows.hull.start) {
+            text_printf(&message, "; reduce it with --window %" PRIu64 "ns:%" PRIu64 "ns",
+                        work->windows.hull.start, records_end);
+        }
+        trace_job_warn(work, "records_stop_early", text_string(&message));
+        vector_free(&message);
+    }
 }
 
 void trace_summarise(struct trace_job *work)
 {
     set_attributes(work);
+    check_tail(work);
     post_metadata(work);
     post_windows(work);
     post_efficiency(work);

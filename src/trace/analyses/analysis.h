@@ -7,6 +7,7 @@
 #define SHARDPROF_TRACE_ANALYSES_ANALYSIS_H
 
 #include "base/packing.h"
+#include "trace/analyses/extent.h"
 #include "trace/analyses/mpi_calls.h"
 #include "trace/analyses/output.h"
 #include "trace/analyses/region_list.h"
@@ -25,6 +26,7 @@ struct analysis_setup {
 
     struct analysis_output output;
     struct step_streams *steps; /* NULL without the replay */
+    struct extent *extent;      /* filled in on worker 0 */
 };
 
 /* The thread's next records, in the order of (time, lane, place in the file). */
@@ -97,5 +99,6 @@ extern const struct analysis messages_analysis;
 extern const struct analysis timeline_analysis;
 extern const struct analysis records_analysis;
 extern const struct analysis call_steps_analysis;
+extern const struct analysis extent_analysis;
 
 #endif

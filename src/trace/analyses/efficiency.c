@@ -7,6 +7,11 @@ struct quantities {
     double useful_max; /* of a thread */
     double omp_useful; /* the mean over threads */
     double active_max; /* of a thread */
+    bool has_threads;  /* whether a rank has several */
+
+    /* A rank's time outside MPI: the mean, in which a rank weighs as its threads, and the most. */
+    double outside_mpi;
+    double outside_mpi_max;
 
     /* Means over ranks. */
     double serial;        /* useful time of the first thread outside regions */
@@ -23,7 +28,8 @@ struct metric {
 };
 
 /* Adds the rank that begins at `threads`, and returns its number of threads. */
-static size_t add_rank(struct quantities *sums, const struct thread_row *threads, size_t most)
+static size_t add_rank(struct quantities *sums, const struct thread_row *threads, size_t most,
+                       double analysed)
 {
     double omp_useful = 0;
     size_t count = 0;
@@ -34,6 +40,11 @@ static size_t add_rank(struct quantities *sums, const struct thread_row *threads
         sums->active_max = fmax(sums->active_max, (double)threads[count].active_ns);
         omp_useful += (double)threads[count].omp_useful_ns;
     }
+
+    double outside_mpi = analysed - (double)threads[0].mpi_ns;
+    sums->has_threads |= count > 1;
+    sums->outside_mpi += outside_mpi * (double)count;
+    sums->outside_mpi_max = fmax(sums->outside_mpi_max, outside_mpi);
 
     double serial = (double)threads[0].useful_ns - (double)threads[0].omp_useful_ns;
     sums->omp_useful += omp_useful;
@@ -51,11 +62,13 @@ static struct quantities measure(const struct efficiency_inputs *inputs)
     double ranks = 0;
 
     for (size_t next = 0; next < inputs->thread_count;) {
-        next += add_rank(&times, inputs->threads + next, inputs->thread_count - next);
+        next += add_rank(&times, inputs->threads + next, inputs->thread_count - next,
+                         inputs->analysed_ns);
         ranks++;
     }
     times.useful = fraction_of(times.useful, (double)inputs->thread_count);
     times.omp_useful = fraction_of(times.omp_useful, (double)inputs->thread_count);
+    times.outside_mpi = fraction_of(times.outside_mpi, (double)inputs->thread_count);
     times.serial = fraction_of(times.serial, ranks);
     times.regions = fraction_of(times.regions, ranks);
     times.region_useful = fraction_of(times.region_useful, ranks);
@@ -64,12 +77,12 @@ static struct quantities measure(const struct efficiency_inputs *inputs)
     return times;
 }
 
-/* A trace without states has no efficiency, rather than one of 0. */
-static void add_rows(struct table *table, const struct quantities *times, const char *model,
-                     const struct metric *metrics, size_t count)
+/* Metrics that do not apply keep their rows, as NaN. */
+static void add_rows(struct table *table, const char *model, const struct metric *metrics,
+                     size_t count, bool applies)
 {
     for (size_t i = 0; i < count; i++) {
-        bool is_known = times->active_max > 0 && !isnan(metrics[i].value);
+        bool is_known = applies && !isnan(metrics[i].value);
         struct efficiency_row row = {model, metrics[i].name, is_known ? metrics[i].value : NAN};
         vector_append(&table->rows, &row, 1);
     }
@@ -78,19 +91,22 @@ static void add_rows(struct table *table, const struct quantities *times, const 
 static void add_bsc(const struct quantities *times, const struct efficiency_inputs *inputs,
                     struct table *table)
 {
-    bool is_hybrid = times->regions > 0;
+    bool has_states = times->active_max > 0;
+    bool is_hybrid = inputs->has_mpi && (times->regions > 0 || times->has_threads);
     double parallel = fraction_of(times->useful, inputs->analysed_ns);
     double balance = fraction_of(times->useful, times->useful_max);
     double communication = fraction_of(times->useful_max, inputs->analysed_ns);
-    double mpi_parallel = fraction_of(times->process, inputs->analysed_ns);
-    double mpi_balance = fraction_of(times->process, times->process_max);
-    double mpi_communication = fraction_of(times->process_max, inputs->analysed_ns);
+    double mpi_parallel = fraction_of(times->outside_mpi, inputs->analysed_ns);
+    double mpi_balance = fraction_of(times->outside_mpi, times->outside_mpi_max);
+    double mpi_communication = fraction_of(times->outside_mpi_max, inputs->analysed_ns);
     double serialisation = fraction_of(inputs->ideal_compute_ns, inputs->ideal_duration_ns);
 
     struct metric overall[] = {
         {"parallel_efficiency", parallel},
         {"load_balance", balance},
         {"communication_efficiency", communication},
+    };
+    struct metric replayed[] = {
         {"serialisation_efficiency", serialisation},
         {"transfer_efficiency",
          fraction_of(is_hybrid ? mpi_communication : communication, serialisation)},
@@ -103,18 +119,23 @@ static void add_bsc(const struct quantities *times, const struct efficiency_inpu
         {"openmp_load_balance", fraction_of(balance, mpi_balance)},
         {"openmp_communication_efficiency", fraction_of(communication, mpi_communication)},
     };
-    add_rows(table, times, "bsc", overall, COUNT_OF(overall));
-    add_rows(table, times, "bsc", hybrid, is_hybrid ? COUNT_OF(hybrid) : 0);
+    add_rows(table, "bsc", overall, COUNT_OF(overall), has_states);
+    add_rows(table, "bsc", replayed, COUNT_OF(replayed), has_states && inputs->has_mpi);
+    add_rows(table, "bsc", hybrid, is_hybrid || times->regions > 0 ? COUNT_OF(hybrid) : 0,
+             has_states && is_hybrid);
 }
 
+/* These see a rank through its first thread and its regions, and so cannot split other threading.
+ */
 static void add_pypop_models(const struct quantities *times, double ideal, struct table *table)
 {
     double runtime = times->active_max;
     double region_loss = times->regions - times->region_useful;
     double busy = times->omp_useful + times->serial;
+    bool can_split = runtime > 0 && (times->regions > 0 || !times->has_threads);
 
+    struct metric parallel = {"parallel_efficiency", fraction_of(times->useful, runtime)};
     struct metric shared[] = {
-        {"parallel_efficiency", fraction_of(times->useful, runtime)},
         {"process_efficiency", fraction_of(times->process, runtime)},
         {"communication_efficiency", fraction_of(times->process_max, runtime)},
         {"transfer_efficiency", fraction_of(ideal, runtime)},
@@ -135,10 +156,12 @@ static void add_pypop_models(const struct quantities *times, double ideal, struc
          fraction_of(times->region_useful + times->serial, times->process)},
         {"serial_region_efficiency", fraction_of(times->useful, busy)},
     };
-    add_rows(table, times, "additive", shared, COUNT_OF(shared));
-    add_rows(table, times, "additive", additive, COUNT_OF(additive));
-    add_rows(table, times, "multiplicative", shared, COUNT_OF(shared));
-    add_rows(table, times, "multiplicative", multiplicative, COUNT_OF(multiplicative));
+    add_rows(table, "additive", &parallel, 1, runtime > 0);
+    add_rows(table, "additive", shared, COUNT_OF(shared), can_split);
+    add_rows(table, "additive", additive, COUNT_OF(additive), can_split);
+    add_rows(table, "multiplicative", &parallel, 1, runtime > 0);
+    add_rows(table, "multiplicative", shared, COUNT_OF(shared), can_split);
+    add_rows(table, "multiplicative", multiplicative, COUNT_OF(multiplicative), can_split);
 }
 
 void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table)

@@ -8,6 +8,7 @@
 struct efficiency_inputs {
     const struct thread_row *threads; /* of one application, by rank and thread */
     size_t thread_count;
+    bool has_mpi;
     double analysed_ns;
     double ideal_duration_ns; /* both NaN without a finished replay */
     double ideal_compute_ns;

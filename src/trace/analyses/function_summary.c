@@ -1,5 +1,7 @@
 #include "trace/analyses/function_summary.h"
 
+#include "trace/analyses/plausibility.h"
+
 enum {
     FRACTION_BITS = 32
 };
@@ -73,6 +75,23 @@ static struct function_row row_of(const struct function_summary *summary,
     };
 }
 
+static void check_shares(const struct function_summary *summary, struct function_row *row)
+{
+    double *shares[] = {&row->efficiency, &row->imbalance_share, &row->lost_share};
+    struct warning warning = {
+        .kind = "impossible_factor",
+        .message = "an OpenMP function's efficiency or share of the run cannot be true, and became "
+                   "NaN: the states of a thread overlap",
+        .place = row->name,
+        .order = row->function,
+    };
+
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        warning.count += drop_impossible_share(shares[i]);
+    }
+    warnings_add(summary->output.warnings, warning);
+}
+
 void function_summary_post(struct function_summary *summary)
 {
     struct table table = table_make(&functions_table);
@@ -80,6 +99,7 @@ void function_summary_post(struct function_summary *summary)
     map_sort(&summary->totals, compare_leading_words);
     for (size_t i = 0; i < summary->totals.entries.count; i++) {
         struct function_row row = row_of(summary, vector_at(&summary->totals.entries, i));
+        check_shares(summary, &row);
         vector_append(&table.rows, &row, 1);
     }
     output_post(summary->output, &table, NULL);

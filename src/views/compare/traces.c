@@ -10,7 +10,7 @@ static const struct quantity TIME = {"time", "ns", .direction = LOWER_IS_BETTER}
 static const struct quantity EFFICIENCY = {"efficiency", "fraction", .direction = HIGHER_IS_BETTER};
 
 static void add_trace(struct changes *changes, const struct trace_summary *trace, enum side side,
-                      enum pop_model model, bool has_regions)
+                      enum pop_model model, unsigned traits)
 {
     const struct quantity factor_quantity = {pop_model_name(model), "fraction",
                                              .direction = HIGHER_IS_BETTER, .is_headline = true};
@@ -18,7 +18,7 @@ static void add_trace(struct changes *changes, const struct trace_summary *trace
     int32_t section = changes_section(changes, "efficiency");
 
     change_add(changes_enter(changes, duration, &DURATION), side, (double)trace->analysed_ns, 1);
-    for (const struct pop_factor *factor = pop_tree(model, has_regions); factor->metric != NULL;
+    for (const struct pop_factor *factor = pop_tree(model, traits); factor->metric != NULL;
          factor++) {
         int32_t item = changes_item(changes, section, factor->metric);
         change_add(changes_enter(changes, item, &factor_quantity), side,
@@ -112,11 +112,10 @@ bool compare_traces(struct comparison *comparison, struct result *const *results
               trace_summary_load(&traces[SIDE_NEW], results[SIDE_NEW], error);
 
     if (ok) {
-        bool has_regions =
-            trace_has_regions(&traces[SIDE_OLD]) || trace_has_regions(&traces[SIDE_NEW]);
+        unsigned traits = traces[SIDE_OLD].traits | traces[SIDE_NEW].traits;
 
         for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-            add_trace(&comparison->changes, &traces[side], side, model, has_regions);
+            add_trace(&comparison->changes, &traces[side], side, model, traits);
             add_functions(&comparison->changes, &traces[side], side);
             add_calls(&comparison->changes, &traces[side], side);
         }

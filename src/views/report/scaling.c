@@ -11,7 +11,7 @@
 
 static const double *values_of(const struct scaling *scaling, const char *metric)
 {
-    const struct scaling_row *row = scaling->rows.items;
+    const struct scaling_row *row = scaling->shown.items;
 
     while (strcmp(row->metric, metric) != 0) {
         row++;
@@ -22,7 +22,7 @@ static const double *values_of(const struct scaling *scaling, const char *metric
 /* Of the factors of global efficiency that are not split further, or NULL. */
 static const struct scaling_row *find_largest_fall(const struct scaling *scaling, size_t trace)
 {
-    const struct scaling_row *row = scaling->rows.items;
+    const struct scaling_row *row = scaling->shown.items;
     const struct scaling_row *worst = NULL;
     double largest = LEAST_FALL;
 
@@ -99,8 +99,8 @@ void report_scaling(struct json *json, const struct scaling *scaling)
     put_sentences(json_key(json, "cautions"), &cautions);
 
     json_begin_array(json_key(json, "rows"));
-    for (size_t i = 0; i < scaling->rows.count; i++) {
-        write_row(json, vector_at(&scaling->rows, i), scaling->traces.count);
+    for (size_t i = 0; i < scaling->shown.count; i++) {
+        write_row(json, vector_at(&scaling->shown, i), scaling->traces.count);
     }
     json_end_array(json);
     json_end_object(json);

@@ -32,12 +32,12 @@ static double ratio(double numerator, double denominator)
 
 static double ipc_of(const struct trace_summary *trace)
 {
-    return ratio(trace->totals.instructions, trace->totals.cycles);
+    return trace->totals.rates.ipc;
 }
 
 static double gigahertz_of(const struct trace_summary *trace)
 {
-    return ratio(trace->totals.cycles, trace->totals.useful_ns);
+    return trace->totals.rates.gigahertz;
 }
 
 static double growth_between(const struct trace_summary *from, const struct trace_summary *to)
@@ -58,8 +58,8 @@ static double global_efficiency(const struct comparison *pair)
 
 static double instruction_scalability(const struct comparison *pair)
 {
-    return pair->growth *
-           ratio(pair->reference->totals.instructions, pair->trace->totals.instructions);
+    return pair->growth * ratio(pair->reference->totals.rates.instructions,
+                                pair->trace->totals.rates.instructions);
 }
 
 static double ipc_scalability(const struct comparison *pair)
@@ -114,10 +114,11 @@ static const struct formula plain_formulas[] = {
 };
 
 /* Returns its values, for the caller to fill. */
-static double *add_row(struct scaling *scaling, struct scaling_row row)
+static double *add_row(struct scaling *scaling, struct scaling_row row, bool applies)
 {
     row.values = arena_allocate(&scaling->arena, scaling->traces.count * sizeof *row.values);
     vector_append(&scaling->rows, &row, 1);
+    vector_append(&scaling->shown, &row, applies ? 1 : 0);
     return row.values;
 }
 
@@ -127,9 +128,10 @@ static void add_formulas(struct scaling *scaling, const struct formula *formula)
     struct comparison pair = {.reference = &traces[scaling->reference], .model = scaling->model};
 
     for (; formula->metric != NULL; formula++) {
-        double *values =
-            add_row(scaling, (struct scaling_row){formula->metric, formula->label, formula->depth,
-                                                  formula->unit, NULL});
+        double *values = add_row(scaling,
+                                 (struct scaling_row){formula->metric, formula->label,
+                                                      formula->depth, formula->unit, NULL},
+                                 true);
         for (size_t i = 0; i < scaling->traces.count; i++) {
             pair.trace = &traces[i];
             pair.growth =
@@ -139,10 +141,11 @@ static void add_formulas(struct scaling *scaling, const struct formula *formula)
     }
 }
 
-static void add_factor(struct scaling *scaling, const struct pop_factor *factor, int depth)
+static void add_factor(struct scaling *scaling, const struct pop_factor *factor, int depth,
+                       unsigned traits)
 {
-    double *values = add_row(
-        scaling, (struct scaling_row){factor->metric, factor->label, depth, "fraction", NULL});
+    struct scaling_row row = {factor->metric, pop_label(factor, traits), depth, "fraction", NULL};
+    double *values = add_row(scaling, row, pop_applies(factor, traits));
 
     for (size_t i = 0; i < scaling->traces.count; i++) {
         values[i] =
@@ -152,22 +155,22 @@ static void add_factor(struct scaling *scaling, const struct pop_factor *factor,
 
 static void add_rows(struct scaling *scaling)
 {
-    bool has_regions = false;
+    unsigned traits = 0;
 
     for (size_t i = 0; i < scaling->traces.count; i++) {
-        has_regions |= trace_has_regions(vector_at(&scaling->traces, i));
+        traits |= ((const struct trace_summary *)vector_at(&scaling->traces, i))->traits;
     }
 
-    const struct pop_factor *factor = pop_tree(scaling->model, has_regions);
+    const struct pop_factor *factor = pop_tree(scaling->model, traits);
     add_formulas(scaling, global_formulas);
     do {
-        add_factor(scaling, factor, factor->depth + 1);
+        add_factor(scaling, factor, factor->depth + 1, traits);
         factor++;
     } while (factor->depth > 0);
     add_formulas(scaling, computation_formulas);
 
     for (; factor->metric != NULL; factor++) {
-        add_factor(scaling, factor, 0);
+        add_factor(scaling, factor, 0, traits);
     }
     add_formulas(scaling, plain_formulas);
 }
@@ -182,7 +185,8 @@ static void guess_kind(struct scaling *scaling)
 
     for (size_t i = 1; i < scaling->traces.count; i++) {
         double growth = growth_between(&traces[0], &traces[i]);
-        double work = ratio(traces[i].totals.instructions, traces[0].totals.instructions);
+        double work =
+            ratio(traces[i].totals.rates.instructions, traces[0].totals.rates.instructions);
         sizes_differ |= growth > 1;
         if (growth > 1 && !isnan(work)) {
             sum += work / growth;
@@ -251,6 +255,7 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
         .reason = "as asked",
         .traces = VECTOR_OF(struct trace_summary),
         .rows = VECTOR_OF(struct scaling_row),
+        .shown = VECTOR_OF(struct scaling_row),
         .warnings = VECTOR_OF(const char *),
     };
 
@@ -279,6 +284,7 @@ void scaling_free(struct scaling *scaling)
     }
     vector_free(&scaling->traces);
     vector_free(&scaling->rows);
+    vector_free(&scaling->shown);
     vector_free(&scaling->warnings);
     arena_free(&scaling->arena);
 }

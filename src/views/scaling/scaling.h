@@ -35,6 +35,7 @@ struct scaling {
     size_t reference;       /* the index of a trace */
     struct vector traces;   /* struct trace_summary, by threads, then ranks, then as given */
     struct vector rows;     /* struct scaling_row, each before its parts */
+    struct vector shown;    /* those of them that apply to such a program, for people */
     struct vector warnings; /* const char *: why the traces may not be comparable */
     struct arena arena;
 };

@@ -70,11 +70,11 @@ static void add_value(struct grid *grid, double value, const char *unit, bool ma
 
 static struct grid make_grid(const struct scaling *scaling, bool marks_in_bold)
 {
-    const struct scaling_row *rows = scaling->rows.items;
+    const struct scaling_row *rows = scaling->shown.items;
     struct grid grid = grid_make();
 
     add_traces(&grid, scaling);
-    for (size_t row = 0; row < scaling->rows.count; row++) {
+    for (size_t row = 0; row < scaling->shown.count; row++) {
         grid_printf(&grid, "%*s%s", 2 * rows[row].depth, "", rows[row].label);
         for (size_t i = 0; i < scaling->traces.count; i++) {
             add_value(&grid, rows[row].values[i], rows[row].unit, marks_in_bold);
@@ -85,10 +85,10 @@ static struct grid make_grid(const struct scaling *scaling, bool marks_in_bold)
 
 static char *make_footnote(const struct scaling *scaling)
 {
-    const struct scaling_row *rows = scaling->rows.items;
+    const struct scaling_row *rows = scaling->shown.items;
     bool has_absent = false;
 
-    for (size_t row = 0; row < scaling->rows.count; row++) {
+    for (size_t row = 0; row < scaling->shown.count; row++) {
         for (size_t i = 0; i < scaling->traces.count; i++) {
             has_absent |= isnan(rows[row].values[i]) != 0;
         }

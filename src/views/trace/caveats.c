@@ -8,9 +8,33 @@
 /* Below this share of the runtime, disabled tracing moves no printed efficiency. */
 #define LEAST_DISABLED_SHARE 0.001
 
+/* Every launch takes a moment. */
+#define LEAST_LAUNCH_SHARE 0.05
+
 static void add(struct vector *sentences, const char *sentence)
 {
     vector_append(sentences, &sentence, 1);
+}
+
+static void add_machine_cautions(const struct trace_summary *summary, struct vector *sentences,
+                                 struct arena *texts)
+{
+    size_t silent_ranks = summary->states.silent_ranks;
+
+    if (trace_is_oversubscribed(summary)) {
+        add(sentences,
+            arena_format(texts,
+                         "The header gives %s threads only %s CPU%s, so they cannot all "
+                         "run at once. The efficiencies are shares of the threads' time.",
+                         human_count(summary->all_threads).text,
+                         human_count(summary->cpu_count).text, plural(summary->cpu_count)));
+    }
+    if (silent_ranks > 0 && silent_ranks < summary->ranks.count) {
+        add(sentences, arena_format(texts,
+                                    "No state is recorded for %zu of the %zu ranks. They count as "
+                                    "idle, which is wrong if their records are missing.",
+                                    silent_ranks, summary->ranks.count));
+    }
 }
 
 void trace_cautions(const struct trace_summary *summary, struct vector *sentences,
@@ -32,6 +56,7 @@ void trace_cautions(const struct trace_summary *summary, struct vector *sentence
                                     "out.",
                                     human_percent(disabled).text));
     }
+    add_machine_cautions(summary, sentences, texts);
     if (summary->is_burst_mode) {
         add(sentences, "The trace was taken in burst mode: it records only long computations, and "
                        "no single MPI call or OpenMP region. Useful time is a lower bound.");
@@ -41,6 +66,20 @@ void trace_cautions(const struct trace_summary *summary, struct vector *sentence
 static const char *describe_window(const struct trace_summary *trace)
 {
     return trace->window[0] != '\0' ? trace->window : "the whole trace";
+}
+
+/* The early ranks' wait counts as useful time, and so as computation that does not scale. */
+static void add_launch_caution(const struct trace_summary *trace, struct vector *sentences,
+                               struct arena *texts)
+{
+    double share = trace->states.launch_ns / (double)trace->analysed_ns;
+
+    if (share >= LEAST_LAUNCH_SHARE && trace->ranks.count > 1) {
+        add(sentences, arena_format(texts,
+                                    "The launch of its ranks takes %s of the run, which distorts "
+                                    "the comparison. 'reduce --from-event' can leave it out.",
+                                    human_percent(share).text));
+    }
 }
 
 void trace_differences(const struct trace_summary *traces, size_t count, size_t reference,
@@ -58,6 +97,10 @@ void trace_differences(const struct trace_summary *traces, size_t count, size_t 
 
         cautions.count = 0;
         trace_cautions(&traces[i], &cautions, texts);
+        if (traces[i].has_lost_tail) {
+            add(&cautions, describe_lost_tail(&traces[i], texts));
+        }
+        add_launch_caution(&traces[i], &cautions, texts);
         for (size_t k = 0; k < cautions.count; k++) {
             const char *const *caution = vector_at(&cautions, k);
             add(sentences, arena_format(texts, "%s: %s", traces[i].path, *caution));
@@ -94,14 +137,18 @@ static void add_mpi_gaps(const struct trace_summary *summary, struct vector *sen
         add(sentences, "No serialisation or transfer efficiency: the ideal-network replay was "
                        "skipped, or did not finish (a warning then says why).");
     }
-    if (summary->sites.rows.count > 0 && !has_callers(summary)) {
+    if (summary->has_unresolved_callers) {
+        add(sentences,
+            "Some callers are unknown, because the merge could not find their addresses: "
+            "build with -g, and give mpi2prv the program with -e.");
+    } else if (summary->sites.rows.count > 0 && !has_callers(summary)) {
         add(sentences, "No caller events, so computation is placed by MPI call and not by line.");
     }
 }
 
 void trace_gaps(const struct trace_summary *summary, struct vector *sentences, struct arena *texts)
 {
-    const struct trace_totals *totals = &summary->totals;
+    const struct rates *rates = &summary->totals.rates;
 
     if (!summary->has_states) {
         add(sentences, "No states, so no useful time and no efficiencies.");
@@ -111,12 +158,16 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
     }
     add_mpi_gaps(summary, sentences);
 
-    if (totals->has_garbage) {
+    if (rates->has_garbage) {
         add(sentences, "No IPC: the instruction or the cycle counter holds garbage readings.");
-    } else if (summary->has_states && (isnan(totals->instructions) || isnan(totals->cycles))) {
-        const char *missing = isnan(totals->cycles) ? "cycle" : "instruction";
-        bool lacks_both = isnan(totals->instructions) && isnan(totals->cycles);
+    } else if (summary->has_states && (isnan(rates->instructions) || isnan(rates->cycles))) {
+        const char *missing = isnan(rates->cycles) ? "cycle" : "instruction";
+        bool lacks_both = isnan(rates->instructions) && isnan(rates->cycles);
         add(sentences, arena_format(texts, "No %s counters, so no IPC.",
                                     lacks_both ? "instruction or cycle" : missing));
+    }
+    if (rates->impossible_gigahertz > 0) {
+        add(sentences, arena_format(texts, "No frequency: %.1f GHz cannot be true.",
+                                    rates->impossible_gigahertz));
     }
 }

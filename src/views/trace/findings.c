@@ -4,19 +4,19 @@
 #include <math.h>
 
 #include "base/integers.h"
+#include "trace/records/events.h"
 #include "views/writers/numbers.h"
-
-/* A cause that costs less than this share of the runtime is not worth a sentence. */
-#define LEAST_COST 0.01
 
 enum {
     MOST_CAUSES = 3
 };
 
-struct cause {
-    double cost; /* a share of the runtime */
-    const char *sentence;
-};
+typedef struct finding cause_finder(const struct trace_summary *summary, struct arena *texts);
+
+static double time_of(const struct trace_summary *summary, double share)
+{
+    return share * (double)summary->analysed_ns;
+}
 
 const char *describe_code(struct arena *texts, const char *name, const char *location)
 {
@@ -26,78 +26,36 @@ const char *describe_code(struct arena *texts, const char *name, const char *loc
     return arena_format(texts, "%s at %s", name, location);
 }
 
-/* The lowest factor that the trace cannot split further, or NULL. */
-static const struct pop_factor *find_largest_loss(const struct trace_summary *summary,
-                                                  enum pop_model model)
-{
-    const struct pop_factor *factor = pop_tree(model, trace_has_regions(summary));
-    const struct pop_factor *worst = NULL;
-    double lowest = 1 - LEAST_COST;
-
-    for (factor++; factor->depth > 0; factor++) {
-        double value = trace_efficiency(summary, model, factor->metric);
-        bool is_split = factor[1].depth > factor->depth &&
-                        !isnan(trace_efficiency(summary, model, factor[1].metric));
-
-        /* Without MPI the replay has no network to take away, so its split says nothing. */
-        if (trace_costliest_mpi_call(summary) == NULL) {
-            is_split = is_split && !pop_needs_replay(factor + 1);
-            value = pop_needs_replay(factor) ? NAN : value;
-        }
-        if (!is_split && value < lowest) {
-            lowest = value;
-            worst = factor;
-        }
-    }
-    return worst;
-}
-
-static const char *describe_efficiency(const struct trace_summary *summary, enum pop_model model,
-                                       struct arena *texts)
-{
-    double efficiency = trace_efficiency(summary, model, "parallel_efficiency");
-
-    if (isnan(efficiency) || summary->totals.useful_ns == 0) {
-        return "No thread records useful time (state 1, Running), so there is no efficiency.";
-    }
-
-    const struct pop_factor *loss = find_largest_loss(summary, model);
-    if (loss == NULL) {
-        return arena_format(texts, "Parallel efficiency is %s, and no one factor loses %s.",
-                            human_percent(efficiency).text, human_percent(LEAST_COST).text);
-    }
-    return arena_format(texts, "Parallel efficiency is %s. The largest loss is %s (%s %s).",
-                        human_percent(efficiency).text, loss->loss, loss->label,
-                        human_percent(trace_efficiency(summary, model, loss->metric)).text);
-}
-
-static struct cause blame_serial_code(const struct trace_summary *summary, struct arena *texts)
+static struct finding blame_serial_code(const struct trace_summary *summary, struct arena *texts)
 {
     const struct trace_totals *totals = &summary->totals;
     double cost = trace_thread_share(summary, totals->serial_idle_ns);
 
     if (!trace_has_regions(summary)) {
-        return (struct cause){0};
+        return (struct finding){0};
     }
-    return (struct cause){
-        cost,
+    return (struct finding){
+        time_of(summary, cost),
         arena_format(texts,
                      "Serial code between OpenMP regions takes %s%s and leaves the other threads "
                      "idle, which loses %s of the run.",
                      human_duration(totals->serial_ns / (double)summary->ranks.count).text,
                      summary->ranks.count > 1 ? " on the mean rank" : "", human_percent(cost).text),
+        "Parallelise the code between the regions, or run fewer threads in more ranks.",
+        "openmp",
     };
 }
 
-static struct cause blame_function(const struct trace_summary *summary, struct arena *texts)
+static struct finding blame_function(const struct trace_summary *summary, struct arena *texts)
 {
     if (!trace_has_regions(summary)) {
-        return (struct cause){0};
+        return (struct finding){0};
     }
 
     const struct function_row *function = summary->functions.rows.items;
-    return (struct cause){
-        function->lost_share,
+    bool is_uneven = 2 * function->imbalance_share > function->lost_share;
+    return (struct finding){
+        time_of(summary, function->lost_share),
         arena_format(texts,
                      "The OpenMP function %s loses %s of the run: %s to imbalance between its "
                      "threads, and %s to overhead.",
@@ -105,27 +63,40 @@ static struct cause blame_function(const struct trace_summary *summary, struct a
                      human_percent(function->lost_share).text,
                      human_percent(function->imbalance_share).text,
                      human_percent(fmax(function->lost_share - function->imbalance_share, 0)).text),
+        is_uneven ? "Try a dynamic or guided schedule, or smaller chunks."
+                  : "Give each region more work, merge neighbouring regions, or take out locks.",
+        "openmp",
     };
 }
 
-static struct cause blame_call(const struct trace_summary *summary, struct arena *texts)
+static bool is_start_or_end(const char *call)
+{
+    return call_is_init(call) || strcmp(call, "MPI_Finalize") == 0;
+}
+
+static struct finding blame_call(const struct trace_summary *summary, struct arena *texts)
 {
     const struct call_row *call = trace_costliest_mpi_call(summary);
 
     if (call == NULL) {
-        return (struct cause){0};
+        return (struct finding){0};
     }
 
     double cost = trace_rank_share(summary, (double)call->total_ns);
-    return (struct cause){
-        cost,
+    return (struct finding){
+        time_of(summary, cost),
         arena_format(texts, "%s is the costliest MPI call: %s of the run, in %s call%s.",
                      call->name, human_percent(cost).text, human_count(call->count).text,
                      plural(call->count)),
+        is_start_or_end(call->name) ? "This is paid once in a run: leave it out with 'reduce "
+                                      "--window', or trace a longer run."
+                                    : "If ranks wait in it, balance the work before it; if not, "
+                                      "call it less often or overlap it with computation.",
+        "mpi",
     };
 }
 
-static struct cause blame_late_rank(const struct trace_summary *summary, struct arena *texts)
+static struct finding blame_late_rank(const struct trace_summary *summary, struct arena *texts)
 {
     const struct late_rank_row *ranks = summary->late_ranks.rows.items;
     double waited_ns = 0;
@@ -134,17 +105,19 @@ static struct cause blame_late_rank(const struct trace_summary *summary, struct 
         waited_ns += (double)ranks[i].waited_ns;
     }
     if (waited_ns <= 0) {
-        return (struct cause){0};
+        return (struct finding){0};
     }
 
     double cost = trace_rank_share(summary, waited_ns);
-    return (struct cause){
-        cost,
+    return (struct finding){
+        time_of(summary, cost),
         arena_format(texts,
                      "Ranks wait for a late partner during %s of the run, most of all for rank "
                      "%" PRId32 " (%s of that wait).",
                      human_percent(cost).text, ranks[0].rank,
                      human_percent((double)ranks[0].caused_ns / waited_ns).text),
+        "Look at what that rank does more of, or at its node.",
+        "waits",
     };
 }
 
@@ -158,45 +131,114 @@ static const char *describe_site(struct arena *texts, const struct site_row *sit
     return arena_format(texts, "before %s%s%s", site->call, code[0] != '\0' ? " in " : "", code);
 }
 
-static struct cause blame_site(const struct trace_summary *summary, struct arena *texts)
+static struct finding blame_site(const struct trace_summary *summary, struct arena *texts)
 {
-    if (summary->sites.rows.count == 0 || summary->analysed_ns <= 0) {
-        return (struct cause){0};
+    if (summary->sites.rows.count == 0) {
+        return (struct finding){0};
     }
 
     const struct site_row *site = summary->sites.rows.items;
     double slowest_ns = (double)site->max_rank_useful_ns;
-    return (struct cause){
-        site_excess_ns(site) / (double)summary->analysed_ns,
+    return (struct finding){
+        site_excess_ns(site),
         arena_format(texts,
                      "The most uneven computation is that %s: %s on rank %" PRId32
                      ", against a mean of %s.",
                      describe_site(texts, site), human_duration(slowest_ns).text, site->max_rank,
                      human_duration(slowest_ns - site_excess_ns(site)).text),
+        "Share out the work of the code just before that call more evenly.",
+        "waits",
     };
 }
 
-void trace_findings(const struct trace_summary *summary, enum pop_model model,
-                    struct vector *sentences, struct arena *texts)
+static struct finding blame_late_start(const struct trace_summary *summary, struct arena *texts)
 {
-    struct cause causes[] = {
-        blame_serial_code(summary, texts), blame_function(summary, texts),
-        blame_site(summary, texts),        blame_late_rank(summary, texts),
-        blame_call(summary, texts),
-    };
+    double late_ns = summary->states.mean.state_ns[STATE_NOT_CREATED];
 
-    *(const char **)vector_push(sentences) = describe_efficiency(summary, model, texts);
+    return (struct finding){
+        late_ns,
+        arena_format(texts,
+                     "Ranks start late: the last is not created (state 2) for %s, and the mean "
+                     "thread loses %s of the run to that.",
+                     human_duration(summary->states.launch_ns).text,
+                     human_percent(late_ns / (double)summary->analysed_ns).text),
+        advice_on_state(STATE_NOT_CREATED),
+        "timeline",
+    };
+}
+
+/* Other findings and the cautions tell of these. */
+static bool is_told_elsewhere(const struct trace_summary *summary, size_t state)
+{
+    return !summary->has_states || state == STATE_NOT_CREATED || state == STATE_TRACING_DISABLED ||
+           (trace_has_regions(summary) && state_is_of_openmp(state));
+}
+
+static struct finding blame_state(const struct trace_summary *summary, struct arena *texts)
+{
+    const double *state_ns = summary->states.mean.state_ns;
+    size_t longest = STATE_RUNNING;
+
+    for (size_t state = 0; state < STATE_SLOTS; state++) {
+        if (!is_told_elsewhere(summary, state) && state_ns[state] > state_ns[longest]) {
+            longest = state;
+        }
+    }
+    return (struct finding){
+        state_ns[longest],
+        arena_format(texts, "%s %s of the run %s.",
+                     summary->traits & POP_MPI ? "Outside MPI, threads spend" : "Threads spend",
+                     human_percent(state_ns[longest] / (double)summary->analysed_ns).text,
+                     describe_state(&summary->states, longest, texts)),
+        advice_on_state(longest),
+        "timeline",
+    };
+}
+
+static void add_causes(const struct trace_summary *summary, struct vector *findings,
+                       struct arena *texts)
+{
+    static cause_finder *const finders[] = {
+        blame_late_start, blame_serial_code, blame_function, blame_state,
+        blame_site,       blame_late_rank,   blame_call,
+    };
+    struct finding causes[COUNT_OF(finders)] = {0};
+
+    for (size_t i = 0; i < COUNT_OF(finders); i++) {
+        causes[i] = finders[i](summary, texts);
+    }
     for (int said = 0; said < MOST_CAUSES; said++) {
-        struct cause *costliest = NULL;
+        struct finding *costliest = NULL;
         for (size_t i = 0; i < COUNT_OF(causes); i++) {
-            if (causes[i].cost >= LEAST_COST &&
-                (costliest == NULL || causes[i].cost > costliest->cost)) {
+            if (causes[i].loss_ns > 0 && causes[i].loss_ns >= time_of(summary, LEAST_COST) &&
+                (costliest == NULL || causes[i].loss_ns > costliest->loss_ns)) {
                 costliest = &causes[i];
             }
         }
         if (costliest != NULL) {
-            vector_append(sentences, &costliest->sentence, 1);
-            costliest->cost = 0;
+            vector_append(findings, costliest, 1);
+            costliest->loss_ns = 0;
         }
     }
+}
+
+void trace_findings(const struct trace_summary *summary, enum pop_model model,
+                    struct vector *findings, struct arena *texts)
+{
+    *(struct finding *)vector_push(findings) = trace_verdict(summary, model, texts);
+    if (!summary->has_lost_tail && !summary->is_burst_mode && summary->analysed_ns > 0) {
+        add_causes(summary, findings, texts);
+    }
+}
+
+void trace_finding_texts(const struct trace_summary *summary, enum pop_model model,
+                         struct vector *sentences, struct arena *texts)
+{
+    struct vector findings = VECTOR_OF(struct finding);
+
+    trace_findings(summary, model, &findings, texts);
+    for (size_t i = 0; i < findings.count; i++) {
+        vector_append(sentences, &((const struct finding *)vector_at(&findings, i))->text, 1);
+    }
+    vector_free(&findings);
 }

@@ -5,17 +5,21 @@
 #ifndef SHARDPROF_VIEWS_TRACE_FINDINGS_H
 #define SHARDPROF_VIEWS_TRACE_FINDINGS_H
 
-#include "views/trace/summary.h"
+#include "views/trace/verdict.h"
 
-/* These append to a VECTOR_OF(const char *), and keep the texts in `texts`. */
-
-/* A few, each with its number: the efficiency and its largest loss in the model, then the code and
- * the ranks behind the losses, the costliest first. There is always at least one.
+/* Appends a few to a VECTOR_OF(struct finding): the verdict, then the code, the states and the
+ * ranks behind the losses, the costliest first. All of these keep their texts in `texts`.
  */
 void trace_findings(const struct trace_summary *summary, enum pop_model model,
-                    struct vector *sentences, struct arena *texts);
+                    struct vector *findings, struct arena *texts);
 
-/* What changes the meaning of every figure: several applications, burst mode, disabled tracing. */
+/* The rest append to a VECTOR_OF(const char *). This one gives the findings' texts. */
+void trace_finding_texts(const struct trace_summary *summary, enum pop_model model,
+                         struct vector *sentences, struct arena *texts);
+
+/* What changes the meaning of every figure: several applications, burst mode, disabled tracing,
+ * too few CPUs, ranks without states.
+ */
 void trace_cautions(const struct trace_summary *summary, struct vector *sentences,
                     struct arena *texts);
 

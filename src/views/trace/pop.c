@@ -1,55 +1,79 @@
 #include "views/trace/pop.h"
 
 #include <math.h>
-#include <string.h>
+#include <stddef.h>
 
 #define ALL_LOSSES "all time that is not computation"
 #define UNEVEN_RANKS "uneven work between ranks"
-#define TIME_IN_MPI "time that even the busiest rank spends in MPI"
+#define STALLS "time in which even the busiest thread does not compute"
 #define DEPENDENCIES "ranks waiting for each other in turn"
 #define TRANSFER "time in MPI that an ideal network would save"
 
+enum {
+    HYBRID = POP_MPI | POP_THREADS
+};
+
+/* clang-format off */
 static const struct pop_factor bsc_tree[] = {
-    {"parallel_efficiency", "Parallel efficiency", 0, ALL_LOSSES},
-    {"load_balance", "Load balance", 1, "uneven work between ranks or threads"},
-    {"communication_efficiency", "Communication efficiency", 1,
-     "time in which even the busiest thread does not compute"},
-    {"serialisation_efficiency", "Serialisation efficiency", 2, DEPENDENCIES},
-    {"transfer_efficiency", "Transfer efficiency", 2, TRANSFER},
+    {"parallel_efficiency", "Parallel efficiency", 0, .meaning = ALL_LOSSES},
+    {"load_balance", "Load balance", 1, 0, LOSS_UNEVEN_WORK,
+     .meaning = "uneven work between ranks or threads"},
+    {"communication_efficiency", "Communication efficiency", 1, 0, LOSS_STALLS,
+     .has_stalls = true, .meaning = STALLS},
+    {"serialisation_efficiency", "Serialisation efficiency", 2, POP_CALLS, LOSS_DEPENDENCIES,
+     .meaning = DEPENDENCIES},
+    {"transfer_efficiency", "Transfer efficiency", 2, POP_CALLS, LOSS_NETWORK,
+     .has_stalls = true, .meaning = TRANSFER},
     {0},
 };
 
 static const struct pop_factor bsc_hybrid_tree[] = {
-    {"parallel_efficiency", "Parallel efficiency", 0, ALL_LOSSES},
-    {"load_balance", "Load balance", 1, "uneven work between all threads"},
-    {"mpi_load_balance", "MPI load balance", 2, UNEVEN_RANKS},
-    {"openmp_load_balance", "OpenMP load balance", 2, "serial code and uneven work in regions"},
-    {"communication_efficiency", "Communication efficiency", 1,
-     "time in which even the busiest thread does not compute"},
-    {"mpi_communication_efficiency", "MPI communication efficiency", 2, TIME_IN_MPI},
-    {"serialisation_efficiency", "Serialisation efficiency", 3, DEPENDENCIES},
-    {"transfer_efficiency", "Transfer efficiency", 3, TRANSFER},
-    {"openmp_communication_efficiency", "OpenMP communication efficiency", 2,
-     "forks, joins, barriers and locks"},
-    {"mpi_parallel_efficiency", "MPI parallel efficiency", 0, "the MPI losses together"},
-    {"openmp_parallel_efficiency", "OpenMP parallel efficiency", 0, "the OpenMP losses together"},
+    {"parallel_efficiency", "Parallel efficiency", 0, .meaning = ALL_LOSSES},
+    {"load_balance", "Load balance", 1, 0, LOSS_UNEVEN_WORK,
+     .meaning = "uneven work between all threads"},
+    {"mpi_load_balance", "MPI load balance", 2, HYBRID, LOSS_UNEVEN_RANKS, .meaning = UNEVEN_RANKS},
+    {"openmp_load_balance", "OpenMP load balance", 2, HYBRID, LOSS_UNEVEN_THREADS,
+     .meaning = "serial code and uneven work between a rank's threads",
+     .label_without_regions = "Thread load balance"},
+    {"communication_efficiency", "Communication efficiency", 1, 0, LOSS_STALLS,
+     .has_stalls = true, .meaning = STALLS},
+    {"mpi_communication_efficiency", "MPI communication efficiency", 2, HYBRID, LOSS_MPI,
+     .meaning = "time that even the busiest rank spends in MPI"},
+    {"serialisation_efficiency", "Serialisation efficiency", 3, POP_CALLS, LOSS_DEPENDENCIES,
+     .meaning = DEPENDENCIES},
+    {"transfer_efficiency", "Transfer efficiency", 3, POP_CALLS, LOSS_NETWORK, .meaning = TRANSFER},
+    {"openmp_communication_efficiency", "OpenMP communication efficiency", 2, HYBRID,
+     LOSS_THREAD_RUNTIME, .has_stalls = true,
+     .meaning = "forks, joins, barriers, locks and other stalls outside MPI",
+     .label_without_regions = "Thread communication efficiency"},
+    {"mpi_parallel_efficiency", "MPI parallel efficiency", 0, HYBRID,
+     .meaning = "the MPI losses together"},
+    {"openmp_parallel_efficiency", "OpenMP parallel efficiency", 0, HYBRID,
+     .meaning = "the losses outside MPI together",
+     .label_without_regions = "Thread parallel efficiency"},
     {0},
 };
 
 static const struct pop_factor pypop_tree[] = {
-    {"parallel_efficiency", "Parallel efficiency", 0, ALL_LOSSES},
-    {"process_efficiency", "Process efficiency", 1, "the losses between ranks"},
-    {"load_balance", "Load balance", 2, UNEVEN_RANKS},
-    {"communication_efficiency", "Communication efficiency", 2, TIME_IN_MPI},
-    {"serialisation_efficiency", "Serialisation efficiency", 3, DEPENDENCIES},
-    {"transfer_efficiency", "Transfer efficiency", 3, TRANSFER},
-    {"thread_efficiency", "Thread efficiency", 1, "the losses between the threads of a rank"},
-    {"openmp_region_efficiency", "OpenMP region efficiency", 2,
-     "imbalance and overhead within regions"},
-    {"serial_region_efficiency", "Serial region efficiency", 2,
-     "threads idle while the first runs serial code"},
+    {"parallel_efficiency", "Parallel efficiency", 0, .meaning = ALL_LOSSES},
+    {"process_efficiency", "Process efficiency", 1, POP_LED,
+     .meaning = "the losses of whole ranks"},
+    {"load_balance", "Load balance", 2, POP_LED, LOSS_UNEVEN_RANKS, .meaning = UNEVEN_RANKS},
+    {"communication_efficiency", "Communication efficiency", 2, POP_LED, LOSS_STALLS,
+     .has_stalls = true, .meaning = "time in which even the busiest rank does not compute"},
+    {"serialisation_efficiency", "Serialisation efficiency", 3, POP_LED | POP_CALLS,
+     LOSS_DEPENDENCIES, .has_stalls = true, .meaning = DEPENDENCIES},
+    {"transfer_efficiency", "Transfer efficiency", 3, POP_LED | POP_CALLS, LOSS_NETWORK,
+     .meaning = TRANSFER},
+    {"thread_efficiency", "Thread efficiency", 1, POP_REGIONS,
+     .meaning = "the losses between the threads of a rank"},
+    {"openmp_region_efficiency", "OpenMP region efficiency", 2, POP_REGIONS, LOSS_REGIONS,
+     .meaning = "imbalance and overhead within regions"},
+    {"serial_region_efficiency", "Serial region efficiency", 2, POP_REGIONS, LOSS_SERIAL_CODE,
+     .meaning = "threads idle while the first runs serial code"},
     {0},
 };
+/* clang-format on */
 
 const char *pop_model_name(enum pop_model model)
 {
@@ -62,18 +86,24 @@ const char *pop_model_name(enum pop_model model)
     return names[model];
 }
 
-const struct pop_factor *pop_tree(enum pop_model model, bool has_regions)
+const struct pop_factor *pop_tree(enum pop_model model, unsigned traits)
 {
     if (model != POP_BSC) {
         return pypop_tree;
     }
-    return has_regions ? bsc_hybrid_tree : bsc_tree;
+    return traits & POP_REGIONS || (traits & HYBRID) == HYBRID ? bsc_hybrid_tree : bsc_tree;
 }
 
-bool pop_needs_replay(const struct pop_factor *factor)
+bool pop_applies(const struct pop_factor *factor, unsigned traits)
 {
-    return strcmp(factor->metric, "serialisation_efficiency") == 0 ||
-           strcmp(factor->metric, "transfer_efficiency") == 0;
+    return (factor->needs & traits) == factor->needs;
+}
+
+const char *pop_label(const struct pop_factor *factor, unsigned traits)
+{
+    bool has_own = !(traits & POP_REGIONS) && factor->label_without_regions != NULL;
+
+    return has_own ? factor->label_without_regions : factor->label;
 }
 
 enum tone pop_tone(double efficiency)

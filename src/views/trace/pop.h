@@ -19,22 +19,52 @@ enum pop_model {
 #define POP_ACCEPTABLE 0.8
 #define POP_POOR 0.6
 
+/* What a program has, and so what a factor can need of it. */
+enum pop_trait {
+    POP_MPI = 1 << 0,
+    POP_CALLS = 1 << 1,   /* single MPI calls, which burst mode lacks */
+    POP_THREADS = 1 << 2, /* regions, or a rank with several threads */
+    POP_REGIONS = 1 << 3,
+    POP_LED = 1 << 4, /* first threads and regions show all the work */
+};
+
+/* What a factor loses. */
+enum pop_loss {
+    LOSS_OF_PARTS,
+    LOSS_UNEVEN_WORK,
+    LOSS_UNEVEN_RANKS,
+    LOSS_UNEVEN_THREADS,
+    LOSS_STALLS,
+    LOSS_MPI,
+    LOSS_DEPENDENCIES,
+    LOSS_NETWORK,
+    LOSS_THREAD_RUNTIME,
+    LOSS_REGIONS,
+    LOSS_SERIAL_CODE,
+};
+
 struct pop_factor {
     const char *metric; /* as in /efficiency */
     const char *label;
-    int depth;        /* the factors one deeper that follow it make it up */
-    const char *loss; /* what lowers it, as a phrase */
+    int depth;      /* the factors one deeper that follow it make it up */
+    unsigned needs; /* of enum pop_trait */
+    enum pop_loss loss;
+    bool has_stalls;                   /* whether the formula counts I/O, locks and the like too */
+    const char *meaning;               /* what lowers it, as a phrase */
+    const char *label_without_regions; /* or NULL for the same */
 };
 
 const char *pop_model_name(enum pop_model model);
 
-/* The factors, each before its parts, ended by {0}. The first is parallel efficiency. Any later
- * one of depth 0 splits it in another way.
+/* The factors that /efficiency has for such a program, each before its parts, ended by {0}. The
+ * first is parallel efficiency. Any later one of depth 0 splits it in another way.
  */
-const struct pop_factor *pop_tree(enum pop_model model, bool has_regions);
+const struct pop_factor *pop_tree(enum pop_model model, unsigned traits);
 
-/* Whether it comes from the ideal-network replay. */
-bool pop_needs_replay(const struct pop_factor *factor);
+/* Whether it means anything for such a program. People are shown only these. */
+bool pop_applies(const struct pop_factor *factor, unsigned traits);
+
+const char *pop_label(const struct pop_factor *factor, unsigned traits);
 
 /* Good, weak or bad by the limits above; faint for NaN. */
 enum tone pop_tone(double efficiency);

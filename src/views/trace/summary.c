@@ -5,6 +5,12 @@
 
 #include "base/integers.h"
 #include "base/string_set.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "trace/analyses/extent.h"
+#include "trace/analyses/plausibility.h"
+#include "trace/records/events.h"
+#include "views/trace/code_names.h"
 
 typedef double row_weight(const void *row);
 
@@ -82,52 +88,10 @@ static void keep_application(struct trace_summary *summary)
             threads[kept++] = threads[i];
         }
     }
+    summary->all_threads = (int64_t)summary->threads.rows.count;
     summary->threads.rows.count = kept;
     summary->host_count = hosts.count;
     string_set_free(&hosts);
-}
-
-struct useful_count {
-    double count;
-    double live_ns;
-    bool has_garbage;
-};
-
-/* A result from before the live times has -1 for them. */
-static void add_count(struct useful_count *sum, const struct thread_row *thread, int64_t count,
-                      int64_t live_ns, int64_t garbage_readings)
-{
-    sum->count += (double)count;
-    sum->live_ns += (double)(live_ns >= 0 ? live_ns : thread->useful_ns);
-    sum->has_garbage |= count == SUM_OVERFLOWED || garbage_readings > 0;
-}
-
-/* The counter's rate while it was live, times all useful time. */
-static double estimate(struct useful_count sum, double useful_ns)
-{
-    return sum.count > 0 && sum.live_ns > 0 && !sum.has_garbage
-               ? sum.count * (useful_ns / sum.live_ns)
-               : NAN;
-}
-
-static void add_counters(struct trace_summary *summary)
-{
-    struct useful_count instructions = {0};
-    struct useful_count cycles = {0};
-    double useful_ns = 0;
-
-    for (size_t i = 0; i < summary->threads.rows.count; i++) {
-        const struct thread_row *thread = vector_at(&summary->threads.rows, i);
-
-        add_count(&instructions, thread, thread->useful_instructions, thread->instructions_live_ns,
-                  thread->garbage_instruction_readings);
-        add_count(&cycles, thread, thread->useful_cycles, thread->cycles_live_ns,
-                  thread->garbage_cycle_readings);
-        useful_ns += (double)thread->useful_ns;
-    }
-    summary->totals.instructions = estimate(instructions, useful_ns);
-    summary->totals.cycles = estimate(cycles, useful_ns);
-    summary->totals.has_garbage = instructions.has_garbage || cycles.has_garbage;
 }
 
 static void add_rank(struct trace_summary *summary, const struct thread_row *threads, size_t count)
@@ -163,13 +127,18 @@ static void add_ranks(struct trace_summary *summary)
     }
 }
 
-static bool note_tracing_mode(void *context, const struct table *piece, struct error *error)
+static bool note_facts(void *context, const struct table *piece, struct error *error)
 {
     struct trace_summary *summary = context;
     const struct metadata_row *facts = piece->rows.items;
 
     (void)error;
     for (size_t i = 0; i < piece->rows.count; i++) {
+        uint64_t cpus = 0;
+
+        if (strcmp(facts[i].key, "cpus") == 0 && parse_unsigned(facts[i].value, &cpus)) {
+            summary->cpu_count = (int64_t)smaller(cpus, INT64_MAX);
+        }
         summary->is_burst_mode |= strcmp(facts[i].key, METADATA_TRACING_MODE) == 0 &&
                                   strcmp(facts[i].value, "bursts") == 0;
     }
@@ -187,6 +156,9 @@ static bool read_attributes(struct trace_summary *summary, struct result *result
     }
     if (!result_integer(result, ATTRIBUTE_IDEAL_DURATION, &summary->ideal_duration_ns)) {
         summary->ideal_duration_ns = -1;
+    }
+    if (!result_integer(result, ATTRIBUTE_RECORDS_END, &summary->records_end_ns)) {
+        summary->records_end_ns = -1;
     }
     return (result_integer(result, ATTRIBUTE_DURATION, &summary->duration_ns) &&
             result_integer(result, ATTRIBUTE_ANALYSED, &summary->analysed_ns)) ||
@@ -211,7 +183,53 @@ static bool read_tables(struct trace_summary *summary, const struct result *resu
         return false;
     }
     summary->has_states = state_count > 0;
-    return result_scan(result, &metadata_table, NO_RANK, note_tracing_mode, summary, error);
+    return result_scan(result, &metadata_table, NO_RANK, note_facts, summary, error);
+}
+
+static unsigned find_traits(const struct trace_summary *summary)
+{
+    bool has_calls = trace_costliest_mpi_call(summary) != NULL;
+    bool has_regions = trace_has_regions(summary);
+    bool has_threads = summary->threads.rows.count > summary->ranks.count;
+    bool has_mpi = has_calls;
+
+    for (size_t i = 0; i < summary->ranks.count; i++) {
+        has_mpi |= ((const struct rank_load *)vector_at(&summary->ranks, i))->mpi_ns > 0;
+    }
+    return (has_mpi ? POP_MPI : 0U) | (has_calls && !summary->is_burst_mode ? POP_CALLS : 0U) |
+           (has_threads || has_regions ? POP_THREADS : 0U) | (has_regions ? POP_REGIONS : 0U) |
+           (has_regions || !has_threads ? POP_LED : 0U);
+}
+
+static bool analyses_lost_tail(const struct trace_summary *summary)
+{
+    const struct vector *windows = &summary->windows.rows;
+
+    return summary->records_end_ns >= 0 && windows->count > 0 &&
+           falls_short((uint64_t)summary->records_end_ns,
+                       (uint64_t)((const struct window_row *)vector_last(windows))->end_ns);
+}
+
+/* The ranks that are there first count as running until they call MPI_Init. If a late launch is
+ * most of the difference between them, that is neither uneven computation nor serial code.
+ */
+static void set_launch_aside(struct trace_summary *summary)
+{
+    struct site_row *sites = summary->sites.rows.items;
+    struct trace_totals *totals = &summary->totals;
+    double late_ns = summary->states.mean.state_ns[STATE_NOT_CREATED];
+    size_t kept = 0;
+
+    for (size_t i = 0; i < summary->sites.rows.count; i++) {
+        if (!call_is_init(sites[i].call) || 2 * late_ns <= site_excess_ns(&sites[i])) {
+            sites[kept++] = sites[i];
+        } else if (totals->serial_ns > 0) {
+            double rest = fmax(1 - (double)sites[i].useful_ns / totals->serial_ns, 0);
+            totals->serial_ns *= rest;
+            totals->serial_idle_ns *= rest;
+        }
+    }
+    summary->sites.rows.count = kept;
 }
 
 bool trace_summary_load(struct trace_summary *summary, struct result *result, struct error *error)
@@ -238,7 +256,16 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
 
     keep_application(summary);
     add_ranks(summary);
-    add_counters(summary);
+    if (!state_times_load(&summary->states, result, &summary->threads, (double)summary->analysed_ns,
+                          &summary->texts, error)) {
+        return false;
+    }
+    summary->totals.rates = rates_of(summary->threads.rows.items, summary->threads.rows.count);
+    summary->traits = find_traits(summary);
+    summary->has_lost_tail = analyses_lost_tail(summary);
+    summary->has_unresolved_callers = forget_unresolved_callers(&summary->sites);
+    rename_unresolved_functions(&summary->functions);
+    set_launch_aside(summary);
     sort_heaviest_first(&summary->ranks, weigh_rank);
     sort_heaviest_first(&summary->functions.rows, weigh_function);
     sort_heaviest_first(&summary->calls.rows, weigh_call);
@@ -261,6 +288,11 @@ void trace_summary_free(struct trace_summary *summary)
     arena_free(&summary->texts);
 }
 
+bool trace_has_efficiency(const struct trace_summary *summary)
+{
+    return summary->totals.useful_ns != 0 && !summary->has_lost_tail;
+}
+
 double trace_efficiency(const struct trace_summary *summary, enum pop_model model,
                         const char *metric)
 {
@@ -269,7 +301,7 @@ double trace_efficiency(const struct trace_summary *summary, enum pop_model mode
     for (size_t i = 0; summary->has_states && i < summary->efficiency.rows.count; i++) {
         if (strcmp(rows[i].model, pop_model_name(model)) == 0 &&
             strcmp(rows[i].metric, metric) == 0) {
-            return rows[i].value;
+            return factor_is_impossible(&rows[i]) ? NAN : rows[i].value;
         }
     }
     return NAN;
@@ -302,6 +334,11 @@ bool trace_has_regions(const struct trace_summary *summary)
     return summary->functions.rows.count > 0;
 }
 
+bool trace_is_oversubscribed(const struct trace_summary *summary)
+{
+    return summary->cpu_count > 0 && summary->cpu_count < summary->all_threads;
+}
+
 const struct call_row *trace_costliest_mpi_call(const struct trace_summary *summary)
 {
     const struct call_row *calls = summary->calls.rows.items;
@@ -317,6 +354,11 @@ const struct call_row *trace_costliest_mpi_call(const struct trace_summary *summ
 bool call_is_mpi(const struct call_row *call)
 {
     return strcmp(call->kind, "mpi") == 0;
+}
+
+bool call_is_init(const char *name)
+{
+    return text_starts_with(name, "MPI_Init");
 }
 
 double site_excess_ns(const struct site_row *site)

@@ -8,7 +8,9 @@
 #include "store/result.h"
 #include "tables/common_tables.h"
 #include "tables/trace_tables.h"
+#include "trace/analyses/rates.h"
 #include "views/trace/pop.h"
+#include "views/trace/state_times.h"
 
 struct rank_load {
     int32_t rank;
@@ -22,12 +24,10 @@ struct rank_load {
 struct trace_totals {
     double useful_ns;
     double disabled_ns;
-    double instructions;      /* scaled to all useful time; NaN if absent or garbage */
-    double cycles;            /* likewise */
     double longest_active_ns; /* of any one thread */
     double serial_ns;         /* first threads' useful time outside regions */
     double serial_idle_ns;    /* the same, times the other threads of each rank */
-    bool has_garbage;         /* in either of those two counters */
+    struct rates rates;
 };
 
 struct trace_summary {
@@ -39,9 +39,16 @@ struct trace_summary {
     int64_t application;
     int64_t application_count;
     int64_t host_count;
+    int64_t cpu_count;      /* of the header; 0 if unknown */
+    int64_t all_threads;    /* of all applications */
+    int64_t records_end_ns; /* negative in a whole trace */
+    unsigned traits;        /* of enum pop_trait */
+    bool has_lost_tail;     /* within the analysed time */
+    bool has_unresolved_callers;
     bool has_states;
     bool is_burst_mode;
     struct trace_totals totals;
+    struct state_times states;
 
     struct vector ranks;     /* struct rank_load, the most useful time first */
     struct table threads;    /* struct thread_row, by rank and thread */
@@ -60,6 +67,9 @@ MUST_CHECK bool trace_summary_load(struct trace_summary *summary, struct result 
                                    struct error *error);
 void trace_summary_free(struct trace_summary *summary);
 
+/* Whether its efficiencies are worth showing. */
+bool trace_has_efficiency(const struct trace_summary *summary);
+
 /* NaN if the trace cannot give it. */
 double trace_efficiency(const struct trace_summary *summary, enum pop_model model,
                         const char *metric);
@@ -73,10 +83,14 @@ double trace_thread_share(const struct trace_summary *summary, double time_ns);
 
 bool trace_has_regions(const struct trace_summary *summary);
 
+/* Whether the header has more threads than CPUs. */
+bool trace_is_oversubscribed(const struct trace_summary *summary);
+
 /* The MPI call with the most time, or NULL. */
 const struct call_row *trace_costliest_mpi_call(const struct trace_summary *summary);
 
 bool call_is_mpi(const struct call_row *call);
+bool call_is_init(const char *name);
 
 /* How much longer the slowest rank computes before a call site than the mean rank does. */
 double site_excess_ns(const struct site_row *site);

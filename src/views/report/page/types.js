@@ -87,6 +87,7 @@
  * @property {List<Row>} other_calls
  * @property {List<Row>} late_ranks
  * @property {List<Row>} sites
+ * @property {{loss_ns: ?number, advice: string, section: string}[]} evidence  For each finding.
  * @property {LoadBar[]} loads
  * @property {Timeline} [timeline]
  * @property {Regions} [regions]

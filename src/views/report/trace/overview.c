@@ -8,19 +8,39 @@ enum {
 
 static void write_shape(struct json *json, const struct trace_summary *trace)
 {
-    const struct trace_totals *totals = &trace->totals;
-
     json_unsigned(json_key(json, "ranks"), trace->ranks.count);
     json_unsigned(json_key(json, "threads"), trace->threads.rows.count);
     json_integer(json_key(json, "hosts"), trace->host_count);
     json_integer(json_key(json, "duration_ns"), trace->duration_ns);
     json_integer(json_key(json, "analysed_ns"), trace->analysed_ns);
     json_string(json_key(json, "window"), trace->window);
-    json_real(json_key(json, "ipc"), totals->instructions / totals->cycles);
-    json_real(json_key(json, "gigahertz"), totals->cycles / totals->useful_ns);
+    json_real(json_key(json, "ipc"), trace->totals.rates.ipc);
+    json_real(json_key(json, "gigahertz"), trace->totals.rates.gigahertz);
     if (trace->ideal_duration_ns >= 0 && trace_costliest_mpi_call(trace) != NULL) {
         json_integer(json_key(json, "ideal_duration_ns"), trace->ideal_duration_ns);
     }
+}
+
+/* For each finding, in the same order. */
+static void write_evidence(const struct chapter *chapter, const struct trace_summary *trace,
+                           struct arena *texts)
+{
+    struct json *json = chapter->json;
+    struct vector findings = VECTOR_OF(struct finding);
+
+    trace_findings(trace, chapter->model, &findings, texts);
+    json_begin_array(json_key(json, "evidence"));
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct finding *finding = vector_at(&findings, i);
+
+        json_begin_object(json);
+        json_real(json_key(json, "loss_ns"), finding->loss_ns);
+        json_string(json_key(json, "advice"), finding->advice);
+        json_string(json_key(json, "section"), finding->section);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    vector_free(&findings);
 }
 
 static void write_findings(const struct chapter *chapter, const struct trace_summary *trace)
@@ -30,8 +50,9 @@ static void write_findings(const struct chapter *chapter, const struct trace_sum
 
     trace_cautions(trace, &sentences, &texts);
     put_sentences(json_key(chapter->json, "cautions"), &sentences);
-    trace_findings(trace, chapter->model, &sentences, &texts);
+    trace_finding_texts(trace, chapter->model, &sentences, &texts);
     put_sentences(json_key(chapter->json, "findings"), &sentences);
+    write_evidence(chapter, trace, &texts);
     trace_gaps(trace, &sentences, &texts);
     put_sentences(json_key(chapter->json, "gaps"), &sentences);
     arena_free(&texts);
@@ -40,17 +61,16 @@ static void write_findings(const struct chapter *chapter, const struct trace_sum
 static void write_pop_tree(const struct chapter *chapter, const struct trace_summary *trace)
 {
     struct json *json = chapter->json;
-    bool has_mpi = trace_costliest_mpi_call(trace) != NULL;
 
     json_string(json_key(json, "model"), pop_model_name(chapter->model));
     json_begin_array(json_key(json, "factors"));
-    for (const struct pop_factor *factor = pop_tree(chapter->model, trace_has_regions(trace));
-         factor->metric != NULL && trace->totals.useful_ns > 0; factor++) {
-        if (has_mpi || !pop_needs_replay(factor)) {
+    for (const struct pop_factor *factor = pop_tree(chapter->model, trace->traits);
+         factor->metric != NULL && trace_has_efficiency(trace); factor++) {
+        if (pop_applies(factor, trace->traits)) {
             json_begin_object(json);
-            json_string(json_key(json, "label"), factor->label);
+            json_string(json_key(json, "label"), pop_label(factor, trace->traits));
             json_integer(json_key(json, "depth"), factor->depth);
-            json_string(json_key(json, "loss"), factor->loss);
+            json_string(json_key(json, "loss"), factor->meaning);
             json_real(json_key(json, "value"),
                       trace_efficiency(trace, chapter->model, factor->metric));
             json_end_object(json);

@@ -8,13 +8,14 @@ enum {
     BAR_WIDTH = 10
 };
 
-static void add_factor(struct grid *grid, const struct pop_factor *factor, double value)
+static void add_factor(struct grid *grid, const struct pop_factor *factor, const char *label,
+                       double value)
 {
     static const char full[BAR_WIDTH + 1] = "##########";
     static const char empty[BAR_WIDTH + 1] = "..........";
     int length = (int)lround(BAR_WIDTH * fmin(fmax(value, 0), 1));
 
-    grid_printf(grid, "%*s%s", 2 * factor->depth, "", factor->label);
+    grid_printf(grid, "%*s%s", 2 * factor->depth, "", label);
     grid_cell(grid, human_percent(value).text);
     grid_tone(grid, pop_tone(value));
     grid_printf(grid, "%.*s%.*s", length, full, isnan(value) ? 0 : BAR_WIDTH - length, empty);
@@ -25,23 +26,23 @@ bool print_trace_efficiency(const struct trace_page *page, struct error *error)
 {
     const struct trace_summary *summary = page->summary;
     enum pop_model model = page->model;
-    bool has_mpi = trace_costliest_mpi_call(summary) != NULL;
 
     (void)error;
-    if (summary->totals.useful_ns == 0) {
+    if (!trace_has_efficiency(summary)) {
         return true;
     }
 
     struct grid grid = section_grid(
         (const struct heading[]){{"", GRID_TEXT}, {"", GRID_NUMBER}, {"", GRID_TEXT}, {0}});
-    for (const struct pop_factor *factor = pop_tree(model, trace_has_regions(summary));
-         factor->metric != NULL; factor++) {
-        if (has_mpi || !pop_needs_replay(factor)) {
-            add_factor(&grid, factor, trace_efficiency(summary, model, factor->metric));
+    for (const struct pop_factor *factor = pop_tree(model, summary->traits); factor->metric != NULL;
+         factor++) {
+        if (pop_applies(factor, summary->traits)) {
+            add_factor(&grid, factor, pop_label(factor, summary->traits),
+                       trace_efficiency(summary, model, factor->metric));
         }
     }
 
-    if (has_mpi && summary->ideal_duration_ns >= 0) {
+    if (summary->traits & POP_CALLS && summary->ideal_duration_ns >= 0) {
         screen_heading(&page->screen, "POP efficiency (%s model; %s on an ideal network)",
                        pop_model_name(model),
                        human_duration((double)summary->ideal_duration_ns).text);

@@ -9,11 +9,15 @@ static void print_loads(const struct trace_page *page, const struct vector *load
                         const char *title)
 {
     const struct heading headings[] = {
-        {noun, GRID_NUMBER},     {"useful", GRID_NUMBER}, {"of run", GRID_NUMBER},
-        {"in MPI", GRID_NUMBER}, {"node", GRID_NAME},     {0},
-    };
+        {noun, GRID_NUMBER}, {"useful", GRID_NUMBER}, {"of run", GRID_NUMBER}, {0}};
     struct grid grid = section_grid(headings);
     size_t each_end = page->top / 2 + page->top % 2;
+    bool has_mpi = page->summary->traits & POP_MPI;
+
+    if (has_mpi) {
+        grid_column(&grid, "in MPI", GRID_NUMBER);
+    }
+    grid_column(&grid, "node", GRID_NAME);
 
     for (size_t i = 0; i < loads->count; i++) {
         const struct rank_load *load = vector_at(loads, i);
@@ -21,7 +25,9 @@ static void print_loads(const struct trace_page *page, const struct vector *load
             grid_printf(&grid, "%" PRId32, load->rank);
             add_time_cell(&grid, load->useful_ns);
             add_share_cell(&grid, load->useful_ns / (double)page->summary->analysed_ns);
-            add_time_cell(&grid, load->mpi_ns);
+            if (has_mpi) {
+                add_time_cell(&grid, load->mpi_ns);
+            }
             grid_cell(&grid, load->host);
         }
     }

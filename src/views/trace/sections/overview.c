@@ -1,4 +1,6 @@
 /* The size of the trace, its window and its findings. */
+#include <math.h>
+
 #include "base/text.h"
 #include "views/trace/findings.h"
 #include "views/trace/sections/sections.h"
@@ -7,7 +9,7 @@
 static void print_shape(const struct trace_page *page)
 {
     const struct trace_summary *summary = page->summary;
-    const struct trace_totals *totals = &summary->totals;
+    const struct rates *rates = &summary->totals.rates;
     struct vector line = VECTOR_OF(char);
 
     text_printf(&line, "%s: ", summary->path);
@@ -17,9 +19,11 @@ static void print_shape(const struct trace_page *page)
     text_append(&line, ", ");
     append_count(&line, (size_t)summary->host_count, "node");
     text_printf(&line, ", %s", human_duration((double)summary->duration_ns).text);
-    if (totals->instructions > 0 && totals->cycles > 0 && totals->useful_ns > 0) {
-        text_printf(&line, "; IPC %.2f at %.2f GHz", totals->instructions / totals->cycles,
-                    totals->cycles / totals->useful_ns);
+    if (!isnan(rates->ipc)) {
+        text_printf(&line, "; IPC %.2f", rates->ipc);
+    }
+    if (!isnan(rates->gigahertz)) {
+        text_printf(&line, "%s %.2f GHz", isnan(rates->ipc) ? ";" : " at", rates->gigahertz);
     }
     screen_paragraph(&page->screen, TONE_STRONG, "", text_string(&line));
     vector_free(&line);
@@ -57,7 +61,7 @@ static void print_findings(const struct trace_page *page)
 
     trace_cautions(page->summary, &sentences, &texts);
     size_t caution_count = sentences.count;
-    trace_findings(page->summary, page->model, &sentences, &texts);
+    trace_finding_texts(page->summary, page->model, &sentences, &texts);
 
     section_print_findings(&page->screen, &sentences, caution_count);
 
