@@ -260,8 +260,8 @@ class PlausibilityTest(VerdictTest):
     def test_impossible_rates(self):
         self.assertEqual(self.rates(20 * MS, 10 * MS), (2, 10, ""))
         self.assertEqual(self.rates(22 * MS, 11 * MS),
-                         (2, None, "the average frequency would be 11.0 GHz and is NaN"))
+                         (2, None, "the average frequency would be 11.0 GHz and is left out"))
         self.assertEqual(self.rates(2**61, 2 * MS),
-                         (None, 2, "IPC and instruction scalability are NaN"))
+                         (None, 2, "IPC and instruction scalability are unknown"))
         self.assertEqual(self.rates(MS, 2**61),
-                         (None, None, "IPC and the average frequency are NaN"))
+                         (None, None, "IPC and the average frequency are unknown"))

@@ -80,8 +80,8 @@ static void check_shares(const struct function_summary *summary, struct function
     double *shares[] = {&row->efficiency, &row->imbalance_share, &row->lost_share};
     struct warning warning = {
         .kind = "impossible_factor",
-        .message = "an OpenMP function's efficiency or share of the run cannot be true, and became "
-                   "NaN: the states of a thread overlap",
+        .message = "an OpenMP function's efficiency or share of the run cannot be true, and is "
+                   "left out: the states of a thread overlap",
         .place = row->name,
         .order = row->function,
     };

@@ -101,7 +101,7 @@ static void check_factors(const struct efficiency_inputs *inputs, enum cause cau
         rows[i].value = NAN;
     }
     if (names.count > 0) {
-        const char *message = arena_format(texts, "%s cannot be true, and became NaN: %s",
+        const char *message = arena_format(texts, "%s cannot be true, and is left out: %s",
                                            text_string(&names), causes[cause]);
         vector_append(doubts, &(struct doubt){"impossible_factor", message}, 1);
     }
@@ -116,15 +116,15 @@ static void check_rates(const struct efficiency_inputs *inputs, struct vector *d
     if (rates.has_garbage) {
         const char *message =
             rates.has_garbage_cycles
-                ? "IPC and the average frequency are NaN: the cycles hold a garbage reading"
-                : "IPC and instruction scalability are NaN: the instructions hold a garbage "
+                ? "IPC and the average frequency are unknown: the cycles hold a garbage reading"
+                : "IPC and instruction scalability are unknown: the instructions hold a garbage "
                   "reading";
         vector_append(doubts, &(struct doubt){"impossible_rate", message}, 1);
     }
     if (rates.impossible_gigahertz > 0) {
         const char *message = arena_format(
             texts,
-            "the average frequency would be %.1f GHz and is NaN: the cycles were counted over "
+            "the average frequency would be %.1f GHz and is left out: the cycles were counted over "
             "more than the useful time, or the header has the wrong time unit",
             rates.impossible_gigahertz);
         vector_append(doubts, &(struct doubt){"impossible_rate", message}, 1);
