@@ -81,6 +81,36 @@ bool team_leads(const struct team *team)
     return team->worker == 0;
 }
 
+struct team *team_split(struct team *team, bool is_member)
+{
+    MPI_Comm members = MPI_COMM_NULL;
+
+    team->costs.meetings++;
+    enter_mpi(team);
+    MPI_Comm_split(team->communicator, is_member ? 0 : MPI_UNDEFINED, 0, &members);
+    leave_mpi(team);
+    if (!is_member) {
+        return NULL;
+    }
+
+    struct team *part = allocate(1, sizeof *part);
+    part->communicator = members;
+    MPI_Comm_size(members, &part->size);
+    MPI_Comm_rank(members, &part->worker);
+    return part;
+}
+
+void team_rejoin(struct team *team, struct team *part)
+{
+    if (part != NULL) {
+        team->costs.bytes_sent += part->costs.bytes_sent;
+        team->costs.messages_sent += part->costs.messages_sent;
+        team->costs.meetings += part->costs.meetings;
+        team->cpu_set_aside_ns += part->cpu_set_aside_ns;
+        team_destroy(part);
+    }
+}
+
 int team_count_on_node(struct team *team)
 {
     MPI_Comm node = MPI_COMM_NULL;

@@ -40,6 +40,12 @@ int team_worker(const struct team *team);
 /* Whether this is worker 0, which plans and writes. */
 bool team_leads(const struct team *team);
 
+/* Collective. A team of those workers that are members, in their order; NULL for the others. */
+struct team *team_split(struct team *team, bool is_member);
+
+/* Collective among the part's workers. Frees it, and adds its costs to the team. Accepts NULL. */
+void team_rejoin(struct team *team, struct team *part);
+
 /* Collective. How many workers share this one's memory, itself included. */
 int team_count_on_node(struct team *team);
 

@@ -13,9 +13,8 @@ IDLE, RUNNING, FORK_JOIN, FLUSHING, DISABLED, IN_MPI = 0, 1, 7, 12, 14, 15
 
 APPLICATION, TRACING = 40000001, 40000012
 COUNTER_SET, INSTRUCTIONS, CYCLES = 41999999, 42000050, 42000059
-POINT_TO_POINT, COLLECTIVE, OTHER_MPI = 50000001, 50000002, 50000003
-MPI_TYPES = range(50000001, 50000006)
-IS_ROOT, COMMUNICATOR = 50100003, 50100004
+POINT_TO_POINT, COLLECTIVE, OTHER_MPI, ONE_SIDED, MPI_IO = MPI_TYPES = range(50000001, 50000006)
+SENT_SIZE, RECEIVED_SIZE, IS_ROOT, COMMUNICATOR = range(50100001, 50100005)
 REGION, OUTLINED, OUTLINED_LINE, TASK = 60000001, 60000018, 60000118, 60000023
 NEW_REGION, NEW_OUTLINED, NEW_OUTLINED_LINE, NEW_TASK = 60002, 60012, 60013, 60018
 USER_FUNCTION, CALLER, CALLER_LINE = 60000019, 70000001, 80000001
@@ -24,11 +23,13 @@ MPI_CALLS = {
     POINT_TO_POINT: {
         "Send": 1, "Recv": 2, "Isend": 3, "Irecv": 4, "Wait": 5, "Waitall": 6, "Bsend": 33,
         "Ssend": 34, "Rsend": 35, "Ibsend": 36, "Issend": 37, "Irsend": 38, "Test": 39,
-        "Sendrecv": 41, "Waitany": 59},
+        "Sendrecv": 41, "Waitany": 59, "Probe": 61},
     COLLECTIVE: {
         "Bcast": 7, "Barrier": 8, "Reduce": 9, "Allreduce": 10, "Alltoall": 11, "Gather": 13,
-        "Scan": 30, "Iallreduce": 155},
-    OTHER_MPI: {"Comm_rank": 19, "Comm_split": 23, "Init": 31, "Finalize": 32},
+        "Scatter": 15, "Scan": 30, "Iallreduce": 155},
+    OTHER_MPI: {"Comm_rank": 19, "Comm_split": 23, "Init": 31, "Finalize": 32, "Start": 123},
+    ONE_SIDED: {"Win_fence": 68},
+    MPI_IO: {"File_write": 145, "File_write_all": 146},
 }
 
 

@@ -8,8 +8,9 @@ import random
 import paraver as prv
 
 SIZES = (8, 32767, 32768, 10**6)
-SENDS = ("Send", "Send", "Ssend", "Rsend", "Isend", "Issend", "Bsend")
-COLLECTIVES = ("Barrier", "Allreduce", "Bcast", "Gather", "Reduce", "Iallreduce")
+SENDS = ("Send", "Send", "Ssend", "Rsend", "Isend", "Issend", "Bsend", "Start")
+COLLECTIVES = ("Barrier", "Allreduce", "Bcast", "Gather", "Scatter", "Reduce", "Scan",
+               "Iallreduce", "Iallreduce")
 
 
 class Program:
@@ -21,6 +22,8 @@ class Program:
         for _ in range(3):
             self.trace.communicator(*self.random.sample(
                 self.ranks, self.random.randint(1, len(self.ranks))))
+        self.unscoped = {"Win_fence": self.ranks,
+                         "File_write_all": self.random.sample(self.ranks, 2)}
         self.clocks = [0 for _ in self.ranks]
         self.calls = [[] for _ in self.ranks]
         self.posted = [[] for _ in self.ranks]
@@ -33,7 +36,8 @@ class Program:
                   for rank, *_ in calls]
         spans = []
         for (rank, name, *pairs), start in zip(calls, starts):
-            blocks = name in ("Recv", "Sendrecv") or name[0] != "I" and self.random.random() < 0.8
+            blocks = (name in ("Recv", "Sendrecv", "Probe")
+                      or name[0] != "I" and self.random.random() < 0.8)
             ready = max(not_before, max(starts) if blocks else start)
             self.clocks[rank] = ready + self.random.randint(1, 20)
             spans.append((start, self.clocks[rank]))
@@ -44,8 +48,11 @@ class Program:
     def send(self):
         sender, receiver = self.random.sample(self.ranks, 2)
         receive, size = self.random.choice(["Recv", "Irecv"]), self.random.choice(SIZES)
+        probes = self.random.random() < 0.2
         (sent, _), (posted, end) = self.together((sender, self.random.choice(SENDS)),
-                                                 (receiver, receive))
+                                                 (receiver, "Probe" if probes else receive))
+        if probes:
+            (posted, end), = self.together((receiver, receive))
         if receive == "Recv":
             self.trace.message(sender, receiver, sent, posted, end, size)
         else:
@@ -72,16 +79,32 @@ class Program:
     def collective(self):
         index = self.random.randrange(len(self.trace.communicators))
         members, name = self.trace.communicators[index][1], self.random.choice(COLLECTIVES)
-        root = self.random.choice(members) if name in ("Bcast", "Gather", "Reduce") else None
-        self.together(*((rank, name, (prv.COMMUNICATOR, index + 1),
-                         *([(prv.IS_ROOT, 1)] if rank == root else [])) for rank in members))
+        root = flagged = self.random.choice(members)
+        size_type = {"Gather": prv.RECEIVED_SIZE, "Scatter": prv.SENT_SIZE}.get(name)
+        size = self.random.choice([0, 8])
+        if size_type and size:
+            flagged = self.random.choice([None, *members])
+
+        def details(rank):
+            yield prv.COMMUNICATOR, index + 1
+            if size_type:
+                yield size_type, size if rank == root else 0
+            if rank == flagged and name in ("Bcast", "Gather", "Scatter", "Reduce"):
+                yield prv.IS_ROOT, 1
+
+        self.together(*((rank, name, *details(rank)) for rank in members))
+
+    def fence_or_write(self):
+        name = self.random.choice(list(self.unscoped))
+        self.together(*((rank, name) for rank in self.unscoped[name]))
 
 
-def random_program(seed, operations):
+def random_program(seed, operations, has_collectives=True):
     program = Program(seed)
     program.together(*((rank, "Init") for rank in program.ranks))
     for operation in program.random.choices(
-            [program.send, program.complete, program.shift, program.collective], [5, 4, 1, 2],
+            [program.send, program.complete, program.shift, program.collective,
+             program.fence_or_write], [5, 4, 1, 3 * has_collectives, has_collectives],
             k=operations):
         operation()
     for rank in program.ranks:

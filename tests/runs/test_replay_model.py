@@ -10,7 +10,8 @@ from random_trace import choose_windows
 from replay_model import ReplayModel
 from trace_model import ModelledTest
 
-SEEDS = range(int(os.environ.get("SHARDPROF_SEEDS", 8)))
+SEEDS = range(int(os.environ.get("SHARDPROF_SEEDS", 10)))
+LAUNCHES = (2, "1M"), (3, "1G"), (1, "1M"), (7, "1G"), (4, "4M")
 
 
 class ReplayModelTest(ModelledTest):
@@ -26,16 +27,19 @@ class ReplayModelTest(ModelledTest):
     def test_random_programs_agree_with_the_model(self):
         for seed in SEEDS:
             with self.subTest(seed=seed):
-                chance, trace = random.Random(seed), random_program(seed, 200)
+                chance, trace = random.Random(seed), random_program(seed, 300, seed % 3 < 2)
                 windows, flags = choose_windows(trace, 0, chance, [0, 1, 0, 3][seed % 4])
+                workers, memory = LAUNCHES[seed % len(LAUNCHES)]
                 trace.records.sort(key=lambda record: record.time)
                 result = self.reduce(trace.save(self.directory), *flags,
-                                     workers=chance.choice([1, 1, 2, 3, 7]))
+                                     "--memory", memory, workers=workers)
                 self.assert_as_modelled(result, ReplayModel(trace, windows))
 
     def test_a_program_whose_calls_do_not_fit_in_memory(self):
-        trace = random_program(1001, 30000)
-        result = self.reduce(trace.save(self.directory), "--memory", "1M", "--scratch",
-                             self.directory, workers=2)
-        self.assertTrue(all(row["spilled_bytes"] for row in result["provenance/workers"]))
-        self.assert_as_modelled(result, ReplayModel(trace, []))
+        trace = random_program(1001, 20000)
+        path, model = trace.save(self.directory), ReplayModel(trace, [])
+        for workers in 1, 2:
+            result = self.reduce(path, "--memory", "1M", "--scratch", self.directory,
+                                 workers=workers)
+            self.assertTrue(all(row["spilled_bytes"] for row in result["provenance/workers"]))
+            self.assert_as_modelled(result, model)

@@ -63,7 +63,7 @@ class ReplayTest(RunTest):
             ("Send", SMALL, GOES_ON), ("Ssend", SMALL, GOES_ON), ("Send", LARGE, WAITS),
             ("Ssend", LARGE, WAITS), ("Rsend", LARGE, WAITS), ("Sendrecv", LARGE, WAITS),
             ("Bsend", LARGE, GOES_ON), ("Issend", LARGE, GOES_ON), ("Irsend", LARGE, GOES_ON),
-            ("Ibsend", LARGE, GOES_ON),
+            ("Ibsend", LARGE, GOES_ON), ("Start", LARGE, GOES_ON),
         ]:
             with self.subTest(call=call, size=size):
                 self.assertEqual(self.ideal(early_sender(call, size)), expected)
@@ -102,16 +102,114 @@ class ReplayTest(RunTest):
             ("Bcast", ("Bcast", ROOT), WAITS), (("Gather", ROOT), "Gather", WAITS),
             ("Reduce", ("Reduce", ROOT), WAITS), (("Reduce", ROOT), "Reduce", GOES_ON),
             ("Init", "Init", WAITS), ("Finalize", "Finalize", GOES_ON),
-            ("Comm_split", "Comm_split", GOES_ON),
+            ("Comm_split", "Comm_split", GOES_ON), ("Win_fence", "Win_fence", WAITS),
+            ("File_write_all", "File_write_all", WAITS), ("File_write", "File_write", GOES_ON),
         ]:
             with self.subTest(late=late, early=early):
                 self.assertEqual(self.ideal(pair(late, early)), expected)
 
-    def test_a_non_blocking_collective_is_completed_by_wait_and_not_by_waitall(self):
-        for call, expected in ("Wait", 500 + 380), ("Waitall", 680):
+    def test_a_non_blocking_collective_is_completed_by_wait_or_waitall(self):
+        for call, expected in ("Wait", 500 + 380), ("Waitall", 500 + 380), ("Test", 680):
             trace = pair(call, call, before=[("Iallreduce", 50, 60)],
                          late_before=[("Iallreduce", 500, 510)])
             self.assertEqual(self.ideal(trace), expected, call)
+
+    def test_waitall_leaves_a_collective_that_cannot_have_ended(self):
+        trace = pair("Wait", "Wait", before=[("Iallreduce", 50, 60), ("Waitall", 70, 80)],
+                     late_before=[("Iallreduce", 500, 510)])
+        result = self.reduce(trace.save(self.directory))
+        self.assertEqual(result.attributes["ideal_duration_ns"], 500 + 380)
+        self.assertEqual([(row["call"], row["wait_ns"]) for row in result.of_ranks("waits")],
+                         [("MPI_Wait", 400)])
+
+    def test_a_fence_waits_only_for_those_that_came_before_it_ended(self):
+        trace = prv.Trace([1, 1, 1])
+        for rank, (start, end, last) in enumerate([(600, 610, 700), (100, 320, 1000),
+                                                   (300, 310, 400)]):
+            trace.program(rank, [("Win_fence", start, end)], last)
+        self.assertEqual(self.ideal(trace, workers=3), 300 + 680)
+
+    def test_fences_that_the_ranks_make_unequally_often_wait_for_nothing(self):
+        trace = pair("Win_fence", "Win_fence", before=[("Win_fence", 10, 20)])
+        result = self.reduce(trace.save(self.directory), workers=2)
+        self.assertEqual(result.attributes["ideal_duration_ns"], GOES_ON)
+        self.assertEqual(result.of_ranks("waits"), [])
+        self.assertIn("collective_uneven", result.warnings())
+
+    def test_a_probe_waits_for_the_message_that_the_next_receive_takes(self):
+        trace = prv.Trace([1, 1])
+        trace.program(LATE, [("Send", 600, 610)], 700)
+        trace.program(EARLY, [("Probe", 100, 610), ("Probe", 620, 630), ("Recv", 700, 710)], 1000)
+        trace.message(LATE, EARLY, sent=600, posted=700, completed=710)
+        result = self.reduce(trace.save(self.directory))
+        self.assertEqual(result.attributes["ideal_duration_ns"], 600 + 10 + 70 + 290)
+        self.assertEqual([tuple(row.values()) for row in result.of_ranks("waits")],
+                         [(EARLY, "MPI_Probe", LATE, 1, 500, 500)])
+
+    def test_collectives_without_a_communicator_are_of_all_ranks_if_they_can_be(self):
+        def nameless(early_end):
+            trace = prv.Trace([1, 1])
+            for rank, start, end, last in (LATE, 600, 610, 700), (EARLY, 100, early_end, 1000):
+                trace.state(rank, 0, start)
+                trace.span(rank, start, end, prv.COLLECTIVE, 10)
+                trace.event(rank, last, (prv.APPLICATION, 0))
+            return trace
+
+        result = self.reduce(nameless(620).save(self.directory))
+        self.assertEqual(result.attributes["ideal_duration_ns"], WAITS)
+        self.assertIn("communicator_guessed", result.warnings())
+        self.assertRegex(self.assert_no_ideal_time(nameless(200)).stderr, "names no communicator")
+
+    def test_messages_in_flight_and_outside_calls_spill(self):
+        count = 40000
+        trace = pair("Recv", "Isend")
+        trace.call(EARLY, "Barrier", 700, 710)
+        trace.call(LATE, "Barrier", 620, 710)
+        trace.call(LATE, "Waitall", 720, 730)
+        for _ in range(count):
+            trace.message(EARLY, LATE, sent=100, posted=600, completed=730)
+            trace.message(EARLY, LATE, sent=50, posted=600, completed=610)
+        for workers in 1, 2:
+            result = self.reduce(trace.save(self.directory), "--memory", "1M", "--scratch",
+                                 self.directory, workers=workers)
+            self.assertEqual(result.attributes["ideal_duration_ns"], 610 + 290)
+            self.assertEqual([row["count"] for row in result["warnings"]
+                              if row["kind"] == "message_outside_call"], [count])
+
+    def test_stretches_between_barriers_share_their_meetings(self):
+        trace, turns = prv.Trace([1, 1]), 2000
+        calls = [[], []]
+        for turn in range(turns):
+            time, late = 100 * turn, turn % 2
+            calls[late] += [("Irecv", time, time + 1), ("Isend", time + 10, time + 11),
+                            ("Barrier", time + 51, time + 90), ("Wait", time + 90, time + 100)]
+            calls[1 - late] += [("Irecv", time, time + 1), ("Isend", time + 10, time + 11),
+                                ("Barrier", time + 20, time + 90), ("Wait", time + 90, time + 100)]
+            for rank in 0, 1:
+                trace.message(rank, 1 - rank, time + 10, time, time + 95)
+        for rank in 0, 1:
+            trace.program(rank, calls[rank], 100 * turns)
+        result = self.reduce(trace.save(self.directory), workers=2)
+
+        self.assertEqual(result.attributes["ideal_duration_ns"], 49 * turns)
+        for worker in result["provenance/workers"]:
+            self.assertEqual(worker["replayed_steps"], 3 * turns)
+            self.assertLess(worker["meetings"], turns / 10)
+
+    def test_a_ping_pong_moves_to_one_worker(self):
+        trace, turns = prv.Trace([1] * 5), 2000
+        calls = [[] for _ in range(5)]
+        for turn in range(turns):
+            time, sender, receiver = 100 * turn, turn % 5, (turn + 1) % 5
+            calls[sender].append(("Send", time + 10, time + 11))
+            calls[receiver].append(("Recv", max(0, time - 389), time + 100))
+            trace.message(sender, receiver, time + 10, max(0, time - 389), time + 100)
+        for rank in range(5):
+            trace.program(rank, calls[rank], calls[rank][-1][2])
+        result = self.reduce(trace.save(self.directory), workers=5)
+
+        self.assertEqual(result.attributes["ideal_duration_ns"], 10 * turns)
+        self.assertLess(result["provenance/workers"][0]["meetings"], turns / 2)
 
     def test_a_collective_binds_only_the_members_of_its_communicator(self):
         trace = prv.Trace([1, 1, 1])
@@ -184,6 +282,30 @@ class ReplayTest(RunTest):
             with self.subTest(name):
                 self.assertRegex(self.assert_no_ideal_time(trace, workers=workers).stderr, "replay")
 
+    def test_a_stuck_replay_says_the_same_on_any_number_of_workers(self):
+        trace = prv.Trace([1, 1, 1])
+        barriers = [("Barrier", time, time + 10) for time in (100, 200, 300)]
+        trace.program(0, barriers, 400)
+        trace.program(1, [*barriers[:2], ("Recv", 250, 260), barriers[2]], 400)
+        trace.program(2, [*barriers, ("Send", 350, 360)], 400)
+        trace.message(2, 1, sent=350, posted=250, completed=260)
+        for workers in 1, 2, 3:
+            self.assertRegex(self.assert_no_ideal_time(trace, workers=workers).stderr,
+                             "rank 0 would wait for ever in its call at 300 ns")
+
+    def test_a_cut_loses_only_the_waits_that_cannot_be_matched(self):
+        early = [("Barrier", 100 * turn + 10, 100 * turn + 50) for turn in range(3)]
+        late = [("Barrier", 100 * turn + 40, 100 * turn + 50) for turn in range(3)]
+        for name, kept, waits in ("at the end", late[:2], [60]), ("at the start", late[1:], []):
+            with self.subTest(name):
+                trace = prv.Trace([1, 1])
+                trace.program(LATE, kept, 300)
+                trace.program(EARLY, early, 300)
+                result = self.assert_no_ideal_time(trace, workers=2)
+                self.assertEqual([row["wait_ns"] for row in result.of_ranks("waits")], waits)
+                self.assertRegex(result.stderr, "1 of 2 ranks never enter .* rank 1 enters at 210")
+                self.assertIn("collective_unmatched", result.warnings())
+
     def test_no_replay(self):
         result = self.assert_no_ideal_time(early_receiver(), "--no-replay")
         self.assertEqual(result.of_ranks("waits"), [])
@@ -202,6 +324,11 @@ class CauseTest(RunTest):
             ("late root", pair(("Bcast", ROOT), "Bcast"), "MPI_Bcast"),
             ("early root of a broadcast", pair("Bcast", ("Bcast", ROOT)), None),
             ("early root of a gather", pair("Gather", ("Gather", ROOT)), "MPI_Gather"),
+            ("root of a scatter by its size",
+             pair(("Scatter", (prv.SENT_SIZE, 8)), ("Scatter", ROOT)), "MPI_Scatter"),
+            ("root of a gather by its size",
+             pair(("Gather", ROOT), ("Gather", (prv.RECEIVED_SIZE, 8))), "MPI_Gather"),
+            ("late rank in a fence", pair("Win_fence", "Win_fence"), "MPI_Win_fence"),
             ("late rank before a scan", pair("Scan", "Scan"), "MPI_Scan"),
             ("late root of a reduction", pair(("Reduce", ROOT), "Reduce"), None),
         ]:

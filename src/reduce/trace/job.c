@@ -20,11 +20,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
         .shares = {.files = VECTOR_OF(struct trace_file), .ranges = VECTOR_OF(struct trace_range)},
         .trace = trace_make(),
         .shard = shard_make(job_create_spool(job, SHARD_DIVISOR)),
-        .steps = {.spool = job_create_spool(job, STEPS_DIVISOR),
-                  .streams = VECTOR_OF(struct step_stream),
-                  .dropped = VECTOR_OF(uint64_t),
-                  .message_waits = waits_make(),
-                  .most_dropped = job->options->memory / REGIONS_DIVISOR / sizeof(uint64_t)},
+        .steps = step_streams_make(job->options->memory, job->options->scratch),
         .thread_rows = VECTOR_OF(struct thread_row),
     };
 }
@@ -40,10 +36,7 @@ void trace_job_free(struct trace_job *work)
     owners_free(&work->owners);
     trace_job_drop_shard(work);
     windows_free(&work->windows);
-    job_destroy_spool(work->job, work->steps.spool);
-    vector_free(&work->steps.streams);
-    vector_free(&work->steps.dropped);
-    waits_free(&work->steps.message_waits);
+    step_streams_free(&work->steps);
     vector_free(&work->thread_rows);
 }
 

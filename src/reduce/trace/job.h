@@ -8,19 +8,20 @@
 #include "reduce/job.h"
 #include "trace/analyses/extent.h"
 #include "trace/formats/format.h"
+#include "trace/records/windows.h"
 #include "trace/replay/replay.h"
 #include "trace/sort/owners.h"
 #include "trace/sort/shard.h"
 
-/* How --memory is divided. The outbox has another eighth, and the rest is for small buffers. */
+/* How --memory is divided. The outbox and the steps have an eighth each, and the rest is for small
+ * buffers. The replay takes its shares once the shard is gone.
+ */
 enum trace_memory_divisor {
     SHARD_DIVISOR = 2,
-    STEPS_DIVISOR = 8,
     REGIONS_DIVISOR = 16,
     ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
     SPLIT_DIVISOR = 16,
     CURSOR_DIVISOR = 128, /* for each lane */
-    REPLAY_DIVISOR = 4,   /* twice, once the shard is gone */
 };
 
 struct trace_job {

@@ -1,4 +1,6 @@
-/* Gathers the steps, and replays them on worker 0. One that cannot finish is only a warning. */
+/* Matches the collectives, posts the waits, and replays the ranks on an ideal network. A replay
+ * that cannot finish is only a warning.
+ */
 #ifndef SHARDPROF_REDUCE_TRACE_REPLAY_H
 #define SHARDPROF_REDUCE_TRACE_REPLAY_H
 

@@ -11,7 +11,7 @@
 #include "trace/analyses/mpi_calls.h"
 #include "trace/analyses/output.h"
 #include "trace/analyses/region_list.h"
-#include "trace/analyses/steps.h"
+#include "trace/analyses/step_streams.h"
 #include "trace/analyses/totals.h"
 #include "trace/records/trace.h"
 

@@ -1,5 +1,4 @@
-/* Turns the MPI calls and messages of a rank's first thread into steps for the replay, and
- * measures its waits for messages.
+/* Turns the MPI calls and messages of a rank's first thread into steps.
  *
  * A message's end belongs to the call whose span holds its time, and on a tie to the later call.
  * A completing call waits for the send. A blocking send of the eager limit or more waits for the
@@ -7,22 +6,21 @@
  */
 #include "base/memory.h"
 #include "trace/analyses/analysis.h"
+#include "trace/analyses/message_waits.h"
 #include "trace/records/mpi_values.h"
 
 struct call_steps {
     const struct windows *windows;
-    const struct meanings *meanings;
     uint64_t eager_limit;
     struct step_streams *streams; /* NULL without the replay */
+    struct message_waits waits;
+    struct step_writer writer;
 
     struct vector ends; /* of struct message_end: those whose call has not been given yet */
-    uint32_t rank;
     struct step_stream stream;
-    struct step block[BLOCK_STEPS];
-    size_t block_count;
-    struct vector packed;
     uint64_t mpi_time;
-    uint64_t unended_collectives;
+    uint64_t unended_collectives; /* at most: an MPI_Waitall may have ended some */
+    uint64_t unscoped_counts[UNSCOPED_CALL_COUNT];
     uint64_t latest_state_end;
 };
 
@@ -31,11 +29,14 @@ static void *create(const struct analysis_setup *setup)
     struct call_steps *steps = allocate(1, sizeof *steps);
 
     steps->windows = setup->windows;
-    steps->meanings = &setup->trace->meanings;
     steps->eager_limit = setup->eager_limit;
     steps->streams = setup->steps;
+    steps->waits = (struct message_waits){.windows = setup->windows,
+                                          .meanings = &setup->trace->meanings,
+                                          .streams = setup->steps,
+                                          .eager_limit = setup->eager_limit};
+    steps->writer = step_writer_make(setup->steps != NULL ? setup->steps->spool : NULL);
     steps->ends = VECTOR_OF(struct message_end);
-    steps->packed = VECTOR_OF(char);
     return steps;
 }
 
@@ -44,7 +45,7 @@ static void destroy(void *state)
     struct call_steps *steps = state;
 
     vector_free(&steps->ends);
-    vector_free(&steps->packed);
+    step_writer_free(&steps->writer);
     free(steps);
 }
 
@@ -52,29 +53,16 @@ static void begin_thread(void *state, const struct place *place)
 {
     struct call_steps *steps = state;
 
-    steps->rank = place->rank;
-    steps->stream = (struct step_stream){0};
+    if (steps->streams == NULL || place->thread > 0) {
+        return;
+    }
+    message_waits_begin_rank(&steps->waits, place->rank);
+    step_writer_begin(&steps->writer);
+    steps->stream = (struct step_stream){.rank = place->rank};
     steps->mpi_time = 0;
     steps->unended_collectives = 0;
+    memset(steps->unscoped_counts, 0, sizeof steps->unscoped_counts);
     steps->latest_state_end = 0;
-}
-
-static void pack_block(struct call_steps *steps)
-{
-    steps->packed.count = 0;
-    blocks_pack(&STEP_LAYOUT, steps->block, steps->block_count, &steps->packed);
-    spool_append(steps->streams->spool, steps->packed.items, steps->packed.count);
-    steps->stream.steps.size += steps->packed.count;
-    steps->stream.steps.count += steps->block_count;
-    steps->block_count = 0;
-}
-
-static inline void add_step(struct call_steps *steps, struct step step)
-{
-    if (UNLIKELY(steps->block_count == BLOCK_STEPS)) {
-        pack_block(steps);
-    }
-    steps->block[steps->block_count++] = step;
 }
 
 static inline uint64_t compute_before(const struct call_steps *steps, uint64_t time)
@@ -84,97 +72,67 @@ static inline uint64_t compute_before(const struct call_steps *steps, uint64_t t
 
 static void drop_message(struct call_steps *steps, const struct message_end *end)
 {
-    struct step_streams *streams = steps->streams;
+    struct notices *dropped = &steps->streams->dropped;
+    uint32_t rank = steps->stream.rank;
 
-    if (streams->dropped.count <= streams->most_dropped) {
-        *(uint64_t *)vector_extend(&streams->dropped, 1) = end->id;
-    }
+    notices_post(dropped, rank, &(struct dropped_message){end->id, rank <= end->partner});
+    notices_post(dropped, end->partner, &(struct dropped_message){end->id, end->partner < rank});
 }
 
-/* What the call really waited for: a small MPI_Ssend too, and MPI_Start never. */
-static bool blocks_on(const struct call_steps *steps, const struct mpi_call *call,
-                      const struct message_end *end)
+/* What all the steps of one call share. */
+static inline struct step step_of_call(const struct call_steps *steps, const struct mpi_call *call)
 {
-    if (end->role != MESSAGE_SENT) {
-        return end->role == MESSAGE_COMPLETED;
-    }
-    /* A send that returned before the receive was posted was buffered, whatever its size. */
-    return end->partner_time <= call->end &&
-           (call->value == CALL_SSEND ||
-            (call_is_blocking_send(call->value) && end->size >= steps->eager_limit));
+    return (struct step){
+        .compute = compute_before(steps, call->start),
+        .start = call->start,
+        .flags = windows_meet(steps->windows, call->start, call->end) ? WAITS : 0,
+    };
 }
 
-static void add_measured_wait(struct call_steps *steps, const struct mpi_call *call,
-                              struct record_span span)
+/* Nothing waits for the posting of a small message. */
+static inline void add_signal(struct call_steps *steps, struct step step,
+                              const struct message_end *end)
 {
-    const struct message_end *ends = span.records;
-    const struct message_end *latest = NULL;
+    bool is_send = end->role == MESSAGE_SENT;
 
-    for (const struct message_end *end = ends; end < ends + span.count; end++) {
-        if (end->partner_time > call->start && blocks_on(steps, call, end) &&
-            (latest == NULL || end->partner_time > latest->partner_time ||
-             (end->partner_time == latest->partner_time && end->partner < latest->partner))) {
-            latest = end;
-        }
-    }
-    if (latest != NULL && latest->partner != steps->rank) {
-        struct waiting_call waiting = {steps->rank, steps->meanings->types[call->kind],
-                                       (uint32_t)smaller(call->value, UINT32_MAX)};
-        uint64_t waited =
-            windows_measure(steps->windows, call->start, smaller(latest->partner_time, call->end));
-        waits_add(&steps->streams->message_waits, waiting, latest->partner, waited);
+    if (is_send || (end->role == MESSAGE_POSTED && end->size >= steps->eager_limit)) {
+        step.kind = STEP_SIGNAL;
+        step.id = is_send ? id_of_send(end->id) : id_of_posting(end->id);
+        step.target = end->partner;
+        step_writer_add(&steps->writer, &step);
     }
 }
 
-/* 0 for the posting of a small message, which nothing waits for: its completion stands in. */
-static inline unsigned flags_of_end(const struct call_steps *steps, const struct mpi_call *call,
-                                    const struct message_end *end)
+/* The receiver cannot know whether a large send blocks, so any takes the signal of the posting. */
+static inline void add_await(struct call_steps *steps, const struct mpi_call *call,
+                             struct step step, const struct message_end *end)
 {
-    bool is_large = end->size >= steps->eager_limit;
+    bool is_send = end->role == MESSAGE_SENT;
 
-    if (end->role == MESSAGE_POSTED) {
-        return is_large ? IS_READY : 0;
+    if (end->role == MESSAGE_COMPLETED || (is_send && end->size >= steps->eager_limit)) {
+        step.kind = STEP_AWAIT;
+        step.id = is_send ? id_of_posting(end->id) : id_of_send(end->id);
+        step.flags = is_send && !call_is_blocking_send(call->value) ? 0 : step.flags;
+        step.lead =
+            (uint32_t)smaller(step.start - smaller(end->partner_time, step.start), UINT32_MAX);
+        step_writer_add(&steps->writer, &step);
     }
-    if (end->role == MESSAGE_COMPLETED) {
-        return AWAITS | ENDS_SIDE | (is_large ? 0 : IS_READY);
-    }
-
-    bool blocks = call_is_blocking_send(call->value) || call->value == CALL_START ||
-                  call->value == CALL_STARTALL;
-    return IS_READY | ENDS_SIDE | (is_large && blocks ? AWAITS : 0);
 }
 
-/* A receive that is posted and completed in one call usually ends it, and takes one step. Returns
- * whether the call completes a receive.
- */
+/* Returns whether the call completes a receive. */
 static bool add_message_steps(struct call_steps *steps, const struct mpi_call *call,
                               struct record_span span)
 {
     const struct message_end *ends = span.records;
-    const struct message_end *last = &ends[span.count - 1];
-    unsigned allowed =
-        windows_meet(steps->windows, call->start, call->end) ? ~0U : ~(unsigned)AWAITS;
-    unsigned last_flags = 0;
-    struct step step = {.compute = compute_before(steps, call->start), .start = call->start};
-    bool has_steps = false;
+    struct step step = step_of_call(steps, call);
     bool completes = false;
 
-    for (const struct message_end *end = ends; end <= last; end++) {
-        unsigned flags = flags_of_end(steps, call, end) | (end == last ? last_flags : 0);
-
-        if (end->role == MESSAGE_POSTED && last->role == MESSAGE_COMPLETED && end->id == last->id) {
-            last_flags = flags;
-        } else if (flags != 0) {
-            step.message = end->id;
-            step.kind = end->role == MESSAGE_SENT ? STEP_SENDER : STEP_RECEIVER;
-            step.flags = (uint8_t)(flags & allowed);
-            add_step(steps, step);
-            has_steps = true;
-        }
-        completes |= end->role == MESSAGE_COMPLETED;
+    for (size_t i = 0; i < span.count; i++) {
+        add_signal(steps, step, &ends[i]);
     }
-    if (has_steps) {
-        steps->block[steps->block_count - 1].flags |= ENDS_CALL;
+    for (size_t i = 0; i < span.count; i++) {
+        add_await(steps, call, step, &ends[i]);
+        completes |= ends[i].role == MESSAGE_COMPLETED;
     }
     return completes;
 }
@@ -182,46 +140,60 @@ static bool add_message_steps(struct call_steps *steps, const struct mpi_call *c
 static void add_collective_step(struct call_steps *steps, const struct mpi_call *call,
                                 enum step_kind kind)
 {
-    unsigned flags = (call->details.is_root ? IS_ROOT : 0) |
-                     (call->details.has_communicator ? HAS_COMMUNICATOR : 0) |
-                     (windows_meet(steps->windows, call->start, call->end) ? IS_ANALYSED : 0);
-    struct step step = {
-        .compute = compute_before(steps, call->start),
-        .start = call->start,
-        .length = call->end - call->start,
-        .communicator = communicator_tag(call->details.communicator),
-        .kind = (uint8_t)kind,
-        .flags = (uint8_t)flags,
-        .call_value = (uint16_t)smaller(call->value, UINT16_MAX),
-    };
+    const struct call_details *details = &call->details;
+    struct step step = step_of_call(steps, call);
+    bool has_sizes_of_root = (details->sends && call_is_scatter(call->value)) ||
+                             (details->receives && call_is_gather(call->value));
 
-    add_step(steps, step);
+    step.kind = (uint8_t)kind;
+    step.length = call->end - call->start;
+    step.communicator = communicator_tag(details->communicator);
+    step.call_value = (uint16_t)smaller(call->value, UINT16_MAX);
+    step.flags |= (uint8_t)((details->is_root ? IS_FLAGGED_ROOT : 0) |
+                            (has_sizes_of_root ? HAS_SIZES_OF_ROOT : 0) |
+                            (details->has_communicator ? HAS_COMMUNICATOR : 0));
+    step_writer_add(&steps->writer, &step);
+    steps->stream.has_collectives = true;
+}
+
+static void add_point_to_point_step(struct call_steps *steps, const struct mpi_call *call,
+                                    bool completes)
+{
+    if (UNLIKELY(call->value == CALL_PROBE || call->value == CALL_MPROBE)) {
+        struct step step = step_of_call(steps, call);
+
+        step.kind = STEP_PROBE;
+        step.id = message_waits_take_probe(&steps->waits, call);
+        step_writer_add(&steps->writer, &step);
+    } else if (steps->unended_collectives > 0 && !completes &&
+               (call->value == CALL_WAIT || call->value == CALL_WAITALL)) {
+        add_collective_step(steps, call, STEP_WAIT);
+        steps->unended_collectives -= call->value == CALL_WAIT;
+    }
 }
 
 static void add_call_steps(struct call_steps *steps, const struct mpi_call *call,
                            struct record_span ends)
 {
-    bool completes = false;
+    bool completes = ends.count > 0 && add_message_steps(steps, call, ends);
 
-    if (ends.count > 0) {
-        completes = add_message_steps(steps, call, ends);
-        add_measured_wait(steps, call, ends);
-    }
+    message_waits_take_call(&steps->waits, call, ends);
     if (call->is_resumed) {
         return;
     }
-    if (call->kind == KIND_MPI_COLLECTIVE && call_is_nonblocking_collective(call->value)) {
+    if (call->kind == KIND_MPI_POINT_TO_POINT) {
+        add_point_to_point_step(steps, call, completes);
+    } else if (call->kind == KIND_MPI_COLLECTIVE && call_is_nonblocking_collective(call->value)) {
         add_collective_step(steps, call, STEP_BEGIN_COLLECTIVE);
         steps->unended_collectives++;
     } else if (call->kind == KIND_MPI_COLLECTIVE) {
         add_collective_step(steps, call, STEP_COLLECTIVE);
     } else if (call->kind == KIND_MPI_OTHER && call->value == CALL_INIT) {
         add_collective_step(steps, call, STEP_INITIALISE);
-    } else if (call->kind == KIND_MPI_POINT_TO_POINT && call->value == CALL_WAIT && !completes &&
-               steps->unended_collectives > 0) {
-        add_collective_step(steps, call, STEP_END_COLLECTIVE);
-        steps->unended_collectives--;
-        steps->stream.ended_collectives++;
+    } else if (call->kind != KIND_MPI_OTHER &&
+               call_unscoped_place(call->value) < UNSCOPED_CALL_COUNT) {
+        add_collective_step(steps, call, STEP_UNSCOPED);
+        steps->unscoped_counts[call_unscoped_place(call->value)]++;
     }
 }
 
@@ -271,11 +243,18 @@ static void end_stream(struct call_steps *steps, const struct slice *slice)
     uint64_t end =
         slice->tracker->has_events ? slice->tracker->latest_event : steps->latest_state_end;
 
-    pack_block(steps);
-    steps->stream.rank = steps->rank;
-    steps->stream.steps.offset = spool_size(streams->spool) - steps->stream.steps.size;
+    step_writer_flush(&steps->writer);
+    steps->stream.steps = steps->writer.written;
+    steps->stream.message_waits = waits_save(&streams->waits, streams->spool);
     steps->stream.compute = compute_before(steps, end);
     vector_append(&streams->streams, &steps->stream, 1);
+
+    for (uint32_t place = 0; place < UNSCOPED_CALL_COUNT; place++) {
+        struct unscoped_count count = {steps->stream.rank, place, steps->unscoped_counts[place]};
+        if (count.count > 0) {
+            vector_append(&streams->unscoped_counts, &count, 1);
+        }
+    }
 }
 
 static void visit_first_thread(struct call_steps *steps, const struct slice *slice)
@@ -324,29 +303,9 @@ static void visit(void *state, const struct slice *slice)
     }
 }
 
-static bool pack_trace(void *state, struct vector *bytes)
-{
-    struct call_steps *steps = state;
-
-    if (steps->streams != NULL) {
-        waits_pack(&steps->streams->message_waits, bytes);
-    }
-    return false;
-}
-
-static void merge_trace(void *state, struct unpacker *bytes)
-{
-    struct call_steps *steps = state;
-
-    if (steps->streams != NULL) {
-        waits_merge(&steps->streams->message_waits, bytes);
-    }
-}
-
 const struct analysis call_steps_analysis = {
     .create = create,
     .destroy = destroy,
     .begin_thread = begin_thread,
     .visit = visit,
-    .trace = {pack_trace, merge_trace},
 };

@@ -112,6 +112,10 @@ void call_tracker_take(struct call_tracker *tracker, const struct event *events,
             details_at(tracker, open, event->time)->caller_line = event->value;
         } else if (event->kind == KIND_MPI_ROOT) {
             details_at(tracker, open, event->time)->is_root = event->value != 0;
+        } else if (event->kind == KIND_MPI_SENT_SIZE) {
+            details_at(tracker, open, event->time)->sends = event->value != 0;
+        } else if (event->kind == KIND_MPI_RECEIVED_SIZE) {
+            details_at(tracker, open, event->time)->receives = event->value != 0;
         } else if (event->kind == KIND_MPI_COMMUNICATOR) {
             struct call_details *details = details_at(tracker, open, event->time);
             details->communicator = event->value;

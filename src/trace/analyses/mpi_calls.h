@@ -17,6 +17,8 @@ struct call_details {
     uint64_t communicator;
     bool has_communicator;
     bool is_root;
+    bool sends;    /* more than 0 bytes; known only for a gather or a scatter */
+    bool receives; /* likewise */
 };
 
 struct mpi_call {

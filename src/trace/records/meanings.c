@@ -4,6 +4,8 @@
 #include "trace/records/events.h"
 
 enum {
+    EVENT_MPI_SENT_SIZE = 50100001,
+    EVENT_MPI_RECEIVED_SIZE = 50100002,
     FARTHEST_MOVE = 10, /* of a type, from its newest number */
     JAVA_TYPE_COUNT = 4,
 };
@@ -40,6 +42,8 @@ struct meanings meanings_resolve(void)
                 [KIND_MPI_OTHER] = EVENT_MPI_OTHER,
                 [KIND_MPI_ONE_SIDED] = EVENT_MPI_ONE_SIDED,
                 [KIND_MPI_IO] = EVENT_MPI_IO,
+                [KIND_MPI_SENT_SIZE] = EVENT_MPI_SENT_SIZE,
+                [KIND_MPI_RECEIVED_SIZE] = EVENT_MPI_RECEIVED_SIZE,
                 [KIND_MPI_ROOT] = EVENT_MPI_ROOT,
                 [KIND_MPI_COMMUNICATOR] = EVENT_MPI_COMMUNICATOR,
                 [KIND_CALLER] = EVENT_CALLER,

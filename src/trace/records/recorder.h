@@ -10,6 +10,7 @@
 #include "base/integers.h"
 #include "trace/records/header.h"
 #include "trace/records/lanes.h"
+#include "trace/records/mpi_values.h"
 #include "trace/records/reading.h"
 
 enum {
@@ -96,12 +97,20 @@ static inline void recorder_add_state(struct recorder *recorder, const struct lo
     }
 }
 
+/* Tracers put a call's event ahead of its details, and most collectives need no sizes. */
+static inline bool recorder_needs_sizes(const struct recorder *recorder, const uint64_t *first_pair)
+{
+    return first_pair[0] != recorder->settings.meanings->types[KIND_MPI_COLLECTIVE] ||
+           call_is_gather(first_pair[1]) || call_is_scatter(first_pair[1]);
+}
+
 /* The events of one moment, from `pairs` to before `end`: each is its type and then its value.
  * Returns false at a type that does not fit 32 bits, and the records must then not be used.
  */
 static inline bool recorder_add_events(struct recorder *recorder, const struct location *location,
                                        uint64_t time, const uint64_t *pairs, const uint64_t *end)
 {
+    const uint64_t *first_pair = pairs;
     bool is_first_thread = location->thread == 0;
 
     if (UNLIKELY(recorder->keeps_whole_events)) {
@@ -116,7 +125,8 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
         if (action == ACTION_IGNORE) {
             continue;
         }
-        if (action == ACTION_KEEP) {
+        if (action == ACTION_KEEP ||
+            (action == ACTION_SIZE && recorder_needs_sizes(recorder, first_pair))) {
             *(struct event *)recorder_extend(recorder, location, LANE_EVENTS) =
                 (struct event){time, pairs[1], type->kind};
         } else if (action == ACTION_COUNTER) {

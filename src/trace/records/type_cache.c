@@ -32,6 +32,9 @@ struct cached_type type_look_up(const struct meanings *meanings, uint64_t type)
     case KIND_CALLER:
     case KIND_CALLER_LINE:
         return on_first_threads(type, ACTION_KEEP, kind);
+    case KIND_MPI_SENT_SIZE:
+    case KIND_MPI_RECEIVED_SIZE:
+        return on_first_threads(type, ACTION_SIZE, kind);
     case KIND_PARALLEL:
     case KIND_NEW_PARALLEL:
         return on_first_threads(type, ACTION_REGION, kind);

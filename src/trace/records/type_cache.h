@@ -12,6 +12,7 @@ enum {
 enum action {
     ACTION_IGNORE,
     ACTION_KEEP,
+    ACTION_SIZE, /* needed only to tell the root of a gather or a scatter */
     ACTION_COUNTER,
     ACTION_COUNTER_SET,
     ACTION_REGION,

@@ -1,321 +1,253 @@
 #include "trace/replay/collectives.h"
 
-#include <inttypes.h>
-
 #include "base/integers.h"
 #include "base/memory.h"
-#include "trace/records/mpi_values.h"
+#include "trace/replay/ids.h"
 
-/* The key of the group for MPI_Init, above any communicator's tag. */
-#define GROUP_OF_ALL ((uint64_t)1 << 32)
-
-struct declaration {
-    uint64_t tag;
-    const struct communicator *communicator;
+enum {
+    OPERATIONS_DIVISOR = 8,
+    ORDERED_DIVISOR = 16,
 };
 
-/* Its operations that not all members have entered form a list, the oldest first. */
-struct group {
-    uint64_t key;
-    uint32_t size;
-    uint64_t completed; /* operations */
-    struct operation *oldest;
-};
-
-struct membership_key {
+struct summary {
     uint64_t group;
-    uint64_t rank;
+    uint64_t turn;
+    struct operation operation;
 };
 
-struct membership {
-    struct membership_key key;
-    uint32_t group; /* its place in `groups` */
-    uint32_t place;
-    uint64_t entered;       /* operations, so far */
-    struct operation *last; /* of those; valid only while it is incomplete */
-};
-
-/* Extrae may file a communicator under the wrong application, so the number only breaks ties. */
-struct collectives collectives_make(const struct trace *trace, uint32_t application)
+struct collectives collectives_make(struct groups *groups, struct storage *storage)
 {
-    struct collectives collectives = {
-        .header = &trace->header,
-        .communicators = &trace->communicators,
-        .application = application,
-        .declared = MAP_OF(struct declaration, uint64_t),
-        .groups = MAP_OF(struct group, uint64_t),
-        .memberships = MAP_OF(struct membership, struct membership_key),
+    return (struct collectives){
+        .groups = groups,
+        .series = allocate(groups->count, sizeof(struct series)),
+        .operations = paged_array_make(storage, OPERATIONS_DIVISOR, sizeof(struct operation)),
+        .entries = paged_array_make(storage, ORDERED_DIVISOR, sizeof(struct ordered_entry)),
+        .answers = paged_array_make(storage, ORDERED_DIVISOR, sizeof(struct ordered_answer)),
+        .outgoing_summaries = notices_make(storage, sizeof(struct summary)),
+        .outgoing_entries = notices_make(storage, sizeof(struct ordered_entry)),
+        .outgoing_answers = notices_make(storage, sizeof(struct ordered_answer)),
     };
-
-    for (size_t i = 0; i < trace->communicators.list.count; i++) {
-        const struct communicator *communicator = vector_at(&trace->communicators.list, i);
-        uint64_t tag = communicator_tag(communicator->id);
-        struct declaration *declaration = map_enter(&collectives.declared, &tag, NULL);
-        if (declaration->communicator == NULL ||
-            (declaration->communicator->application != application &&
-             communicator->application == application)) {
-            declaration->communicator = communicator;
-        }
-    }
-    return collectives;
-}
-
-static void release(struct collectives *collectives, struct operation *operation)
-{
-    if (--operation->holders == 0) {
-        vector_free(&operation->waiters);
-        vector_free(&operation->ranked);
-        free(operation);
-        collectives->operation_count--;
-    }
-}
-
-static void release_oldest(struct collectives *collectives, struct group *group)
-{
-    struct operation *oldest = group->oldest;
-
-    group->oldest = oldest->next;
-    group->completed++;
-    release(collectives, oldest);
 }
 
 void collectives_free(struct collectives *collectives)
 {
-    for (size_t i = 0; i < collectives->groups.entries.count; i++) {
-        struct group *group = vector_at(&collectives->groups.entries, i);
-        while (group->oldest != NULL) {
-            release_oldest(collectives, group);
+    for (uint32_t group = 0; group < collectives->groups->count; group++) {
+        vector_free(&collectives->series[group].extents);
+    }
+    free(collectives->series);
+    paged_array_free(&collectives->operations);
+    paged_array_free(&collectives->entries);
+    paged_array_free(&collectives->answers);
+    notices_free(&collectives->outgoing_summaries);
+    notices_free(&collectives->outgoing_entries);
+    notices_free(&collectives->outgoing_answers);
+}
+
+static void extend_series(struct collectives *collectives, uint32_t group, uint64_t turn)
+{
+    struct series *series = &collectives->series[group];
+
+    if (series->turns == 0) {
+        groups_at(collectives->groups, group);
+        series->extents = VECTOR_OF(uint64_t);
+    }
+    series->turns = turn + 1;
+    while (series->turns >> series->extents.count > 0) {
+        uint64_t size = (uint64_t)1 << series->extents.count;
+
+        vector_append(&series->extents, &collectives->operation_count, 1);
+        collectives->operation_count += size;
+    }
+}
+
+struct operation *collectives_operation(struct collectives *collectives, uint32_t group,
+                                        uint64_t turn)
+{
+    const struct series *series = &collectives->series[group];
+    int extent = 63 - __builtin_clzll(turn + 1);
+
+    if (turn >= series->turns) {
+        extend_series(collectives, group, turn);
+    }
+
+    uint64_t first = ((const uint64_t *)series->extents.items)[extent];
+    return paged_array_at(&collectives->operations, first + turn + 1 - ((uint64_t)1 << extent));
+}
+
+/* `ordered_count` counts the worker's ordered calls. */
+static void sum_up_stream(struct collectives *collectives, uint32_t rank,
+                          struct step_reader *reader, uint64_t *ordered_count)
+{
+    uint64_t first_ordered = *ordered_count;
+
+    for (size_t count = step_reader_next(reader); count > 0; count = step_reader_next(reader)) {
+        for (const struct step *step = reader->steps; step < reader->steps + count; step++) {
+            struct membership *member = step_enters_operation(step)
+                                            ? groups_membership(collectives->groups, rank, step)
+                                            : NULL;
+            if (member == NULL) {
+                continue;
+            }
+
+            uint32_t number = member->key.group;
+            uint64_t turn = member->turns++;
+            operation_add_call(collectives_operation(collectives, number, turn), rank, step);
+            if (UNLIKELY(step_is_ordered(step))) {
+                const struct group *group = groups_at(collectives->groups, number);
+                struct ordered_entry entry = {
+                    .start = step->start,
+                    .end = step->start + step->length,
+                    .number = *ordered_count,
+                    .id = id_of_ordered_call(rank, *ordered_count - first_ordered),
+                    .turn = turn,
+                    .group = number,
+                    .rank = rank,
+                    .place = member->place,
+                    .waits = step->flags & WAITS,
+                };
+                notices_post(&collectives->outgoing_entries,
+                             group_delegate(group, group_home(group, turn)), &entry);
+                ++*ordered_count;
+            }
         }
     }
-    map_free(&collectives->declared);
-    map_free(&collectives->groups);
-    map_free(&collectives->memberships);
 }
 
-/* `task` is a rank within the application. One that the application lacks is passed over. */
-static void add_member(struct collectives *collectives, struct group *group, uint64_t task)
+static void post_parts(struct collectives *collectives, uint32_t number)
 {
-    const struct application *application =
-        header_application(collectives->header, collectives->application);
-    struct membership_key key = {group->key, application->first_rank + task};
-    bool is_new = false;
+    const struct group *group = &collectives->groups->all[number];
 
-    if (task >= application->rank_count ||
-        header_rank(collectives->header, (uint32_t)key.rank)->thread_count == 0) {
-        return;
-    }
-
-    struct membership *membership = map_enter(&collectives->memberships, &key, &is_new);
-    if (is_new) {
-        membership->group = (uint32_t)map_index_of(&collectives->groups, group);
-        membership->place = group->size++;
-    }
-}
-
-static const struct communicator *find_declared(const struct collectives *collectives, uint64_t id)
-{
-    const struct declaration *declaration =
-        map_find(&collectives->declared, &(uint64_t){communicator_tag(id)});
-
-    return declaration != NULL ? declaration->communicator : NULL;
-}
-
-static uint64_t member_at(const struct collectives *collectives,
-                          const struct communicator *communicator, size_t index)
-{
-    return *(const uint64_t *)vector_at(&collectives->communicators->members,
-                                        communicator->first_member + index);
-}
-
-static void add_tasks(struct collectives *collectives, struct group *group,
-                      const struct communicator *communicator)
-{
-    for (size_t i = 0;
-         communicator != NULL && !communicator->is_inter && i < communicator->member_count; i++) {
-        add_member(collectives, group, member_at(collectives, communicator, i));
-    }
-}
-
-static void make_group(struct collectives *collectives, uint64_t key)
-{
-    bool is_new = false;
-    struct group *group = map_enter(&collectives->groups, &key, &is_new);
-    uint32_t tasks = header_application(collectives->header, collectives->application)->rank_count;
-
-    if (!is_new) {
-        return;
-    }
-    if (key == GROUP_OF_ALL || tasks == 1) {
-        for (uint32_t task = 0; task < tasks; task++) {
-            add_member(collectives, group, task);
-        }
-        return;
-    }
-
-    const struct communicator *communicator = find_declared(collectives, key);
-    add_tasks(collectives, group, communicator);
-    for (size_t side = 0; communicator != NULL && communicator->is_inter && side < 2; side++) {
-        add_tasks(collectives, group,
-                  find_declared(collectives, member_at(collectives, communicator, side)));
-    }
-}
-
-static struct membership *find_membership(struct collectives *collectives, uint32_t rank,
-                                          const struct step *step, struct error *error)
-{
-    bool is_of_all = step->kind == STEP_INITIALISE;
-    struct membership_key key = {is_of_all ? GROUP_OF_ALL : step->communicator, rank};
-    struct membership *membership = MAP_FIND(&collectives->memberships, &key);
-
-    if (membership == NULL) {
-        make_group(collectives, key.group);
-        membership = map_find(&collectives->memberships, &key);
-    }
-    if (membership == NULL && (step->flags & HAS_COMMUNICATOR) == 0) {
-        error_set(error, "a collective of rank %" PRIu32 " names no communicator", rank);
-    } else if (membership == NULL) {
-        error_set(error,
-                  "rank %" PRIu32 " uses communicator %" PRIu32
-                  ", but the trace does not list it as a member",
-                  rank, step->communicator);
-    }
-    return membership;
-}
-
-static bool is_scan(uint32_t value)
-{
-    return value == CALL_SCAN || value == CALL_ISCAN || value == CALL_EXSCAN ||
-           value == CALL_IEXSCAN;
-}
-
-static struct operation *next_operation(struct collectives *collectives, struct group *group,
-                                        const struct membership *membership, uint32_t call_value)
-{
-    struct operation **link =
-        membership->entered > group->completed ? &membership->last->next : &group->oldest;
-
-    if (*link == NULL) {
-        *link = reallocate(NULL, 1, sizeof **link);
-        **link = (struct operation){
-            .call_value = call_value,
-            .missing = group->size,
-            .holders = 1,
-            .waiters = VECTOR_OF(uint32_t),
-            .ranked = VECTOR_OF(struct arrival),
-        };
-        vector_resize(&(*link)->ranked, is_scan(call_value) ? group->size : 0);
-        collectives->operation_count++;
-    }
-    return *link;
-}
-
-static struct arrival later_of(struct arrival one, struct arrival other)
-{
-    bool other_wins =
-        !one.is_known || other.time > one.time || (other.time == one.time && other.rank < one.rank);
-
-    return other_wins ? other : one;
-}
-
-/* Turns each member's own arrival into the latest of the members before it. */
-static void rank_arrivals(struct vector *ranked)
-{
-    struct arrival latest = {0};
-
-    for (size_t i = 0; i < ranked->count; i++) {
-        struct arrival *member = vector_at(ranked, i);
-        struct arrival own = *member;
-        *member = latest;
-        latest = later_of(latest, own);
-    }
-}
-
-bool collectives_enter(struct collectives *collectives, uint32_t rank, const struct step *step,
-                       uint64_t ideal_time, struct participation *participation,
-                       struct error *error)
-{
-    struct membership *membership = find_membership(collectives, rank, step, error);
-
-    if (membership == NULL) {
-        return false;
-    }
-
-    struct group *group = vector_at(&collectives->groups.entries, membership->group);
-    struct operation *operation = next_operation(collectives, group, membership, step->call_value);
-    struct arrival arrival = {step->start, rank, true};
-    bool is_root = (step->flags & IS_ROOT) != 0;
-    if (operation->call_value != step->call_value) {
-        return FAIL(error,
-                    "ranks %" PRIu32 " and %" PRIu32 " make different collective calls at the same "
-                    "turn on communicator %" PRIu32 ", as when a cut splits one",
-                    operation->latest.rank, rank, step->communicator);
-    }
-
-    membership->entered++;
-    membership->last = operation;
-    operation->holders++;
-    operation->ideal_time = larger(operation->ideal_time, ideal_time);
-    operation->latest = later_of(operation->latest, arrival);
-    operation->root = is_root ? arrival : operation->root;
-    if (operation->ranked.count > 0) {
-        *(struct arrival *)vector_at(&operation->ranked, membership->place) = arrival;
-    }
-    *participation = (struct participation){operation, membership->place, is_root};
-
-    if (--operation->missing == 0) {
-        rank_arrivals(&operation->ranked);
-        release_oldest(collectives, group);
-    }
-    return true;
-}
-
-void collectives_leave(struct collectives *collectives, const struct participation *participation)
-{
-    release(collectives, participation->operation);
-}
-
-struct arrival collectives_awaited(const struct participation *participation)
-{
-    const struct operation *operation = participation->operation;
-    const struct arrival nobody = {0};
-
-    switch (operation->call_value) {
-    case CALL_BCAST:
-    case CALL_IBCAST:
-    case CALL_SCATTER:
-    case CALL_ISCATTER:
-    case CALL_SCATTERV:
-    case CALL_ISCATTERV:
-        return operation->root;
-    case CALL_REDUCE:
-    case CALL_IREDUCE:
-    case CALL_GATHER:
-    case CALL_IGATHER:
-    case CALL_GATHERV:
-    case CALL_IGATHERV:
-        return participation->is_root ? operation->latest : nobody;
-    default:
-        break;
-    }
-    if (operation->ranked.count > 0) {
-        return *(const struct arrival *)vector_at(&operation->ranked, participation->place);
-    }
-    /* The trace does not say who a rank's neighbours are. */
-    return call_is_neighbourhood(operation->call_value) ? nobody : operation->latest;
-}
-
-bool collectives_check_complete(const struct collectives *collectives, struct error *error)
-{
-    for (size_t i = 0; i < collectives->groups.entries.count; i++) {
-        const struct group *group = vector_at(&collectives->groups.entries, i);
-        if (group->oldest != NULL) {
-            return FAIL(error,
-                        "%" PRIu32 " of %" PRIu32
-                        " ranks never enter the collective that rank %" PRIu32 " enters at %" PRIu64
-                        " ns, as when a cut splits one",
-                        group->oldest->missing, group->size, group->oldest->latest.rank,
-                        group->oldest->latest.time);
+    for (uint64_t turn = 0; turn < collectives->series[number].turns; turn++) {
+        uint32_t home = group_home(group, turn);
+        if (home != group->own_delegate) {
+            struct summary part = {number, turn, *collectives_operation(collectives, number, turn)};
+            notices_post(&collectives->outgoing_summaries, group_delegate(group, home), &part);
         }
     }
-    return true;
+}
+
+void collectives_sum_up(struct collectives *collectives, const struct step_streams *streams)
+{
+    struct step_reader *reader = step_reader_create(streams->spool);
+    const struct vector *memberships = &collectives->groups->memberships.entries;
+    uint64_t ordered_count = 0;
+
+    for (size_t i = 0; i < streams->streams.count; i++) {
+        const struct step_stream *stream = vector_at(&streams->streams, i);
+        if (stream->has_collectives) {
+            reader->unread = stream->steps;
+            sum_up_stream(collectives, stream->rank, reader, &ordered_count);
+        }
+    }
+    step_reader_destroy(reader);
+
+    for (uint32_t group = 0; group < collectives->groups->count; group++) {
+        post_parts(collectives, group);
+    }
+    for (size_t i = 0; i < memberships->count; i++) {
+        ((struct membership *)vector_at(memberships, i))->turns = 0;
+    }
+}
+
+void collectives_take_part(void *context, const void *notice)
+{
+    const struct summary *part = notice;
+
+    operation_merge(collectives_operation(context, (uint32_t)part->group, part->turn),
+                    &part->operation);
+}
+
+/* The parts come first: the first of them would overwrite the list. */
+void collectives_take_entry(void *context, const void *notice)
+{
+    struct collectives *collectives = context;
+    struct ordered_entry entry = *(const struct ordered_entry *)notice;
+    struct operation *operation = collectives_operation(collectives, entry.group, entry.turn);
+
+    entry.previous = operation->last_entry;
+    operation->last_entry = ++collectives->entry_count;
+    *(struct ordered_entry *)paged_array_at(&collectives->entries, operation->last_entry) = entry;
+}
+
+static void answer_entries(struct collectives *collectives, const struct operation *operation)
+{
+    struct vector entries = VECTOR_OF(struct ordered_entry);
+
+    for (uint64_t next = operation->last_entry; next != 0;) {
+        const struct ordered_entry *entry = paged_array_at(&collectives->entries, next);
+        vector_append(&entries, entry, 1);
+        next = entry->previous;
+    }
+    if (call_is_scan(operation->call_value)) {
+        ordered_answer_scan(&entries, &collectives->outgoing_answers);
+    } else {
+        ordered_answer_unscoped(&entries, &collectives->outgoing_answers);
+    }
+    vector_free(&entries);
+}
+
+void collectives_conclude(struct collectives *collectives)
+{
+    for (uint32_t number = 0; number < collectives->groups->count; number++) {
+        const struct group *group = &collectives->groups->all[number];
+
+        for (uint64_t turn = group->own_delegate; turn < collectives->series[number].turns;
+             turn += group->delegates.count) {
+            struct summary whole = {number, turn,
+                                    *collectives_operation(collectives, number, turn)};
+
+            group_tell_others(group, &collectives->outgoing_summaries, &whole);
+            if (whole.operation.last_entry != 0) {
+                answer_entries(collectives, &whole.operation);
+            }
+        }
+    }
+    paged_array_free(&collectives->entries);
+}
+
+void collectives_take_whole(void *context, const void *notice)
+{
+    const struct summary *whole = notice;
+
+    *collectives_operation(context, (uint32_t)whole->group, whole->turn) = whole->operation;
+}
+
+void collectives_take_answer(void *context, const void *notice)
+{
+    struct collectives *collectives = context;
+    const struct ordered_answer *answer = notice;
+
+    *(struct ordered_answer *)paged_array_at(&collectives->answers, answer->number) = *answer;
+}
+
+/* Calls of different turns cannot overlap if they synchronise. So such an operation that does
+ * overlap bears out all the turns up to it, and one that does not ends the trust.
+ */
+static uint64_t count_trusted_turns(struct collectives *collectives, uint32_t group,
+                                    bool may_lack_calls)
+{
+    uint64_t turns = collectives->series[group].turns;
+    uint64_t borne_out = 0;
+    bool has_slipped = false;
+
+    for (uint64_t turn = 0; turn < turns; turn++) {
+        const struct operation *operation = collectives_operation(collectives, group, turn);
+
+        if (!collectives_is_sound(collectives, group, operation)) {
+            return borne_out;
+        }
+        if (call_synchronises(operation->call_value)) {
+            has_slipped |= !operation_overlaps(operation);
+            borne_out = has_slipped ? borne_out : turn + 1;
+        }
+    }
+    return may_lack_calls ? borne_out : turns;
+}
+
+void collectives_judge(struct collectives *collectives, bool may_lack_calls)
+{
+    for (uint32_t group = 0; group < collectives->groups->count; group++) {
+        collectives->series[group].trusted_turns =
+            count_trusted_turns(collectives, group, may_lack_calls);
+    }
 }

@@ -1,67 +1,76 @@
-/* Matches collective calls: the k-th of each member on a communicator is one operation. */
+/* Matches collective calls: the k-th of each member of a group is one operation, at *turn* k.
+ *
+ * It needs only measured times, so no worker waits for another's progress. Each sums up the calls
+ * of its own ranks, the parts meet at each operation's home, and the whole goes back to the workers
+ * with members. The caller delivers the notices between the three stages, with the
+ * collectives as their context.
+ */
 #ifndef SHARDPROF_TRACE_REPLAY_COLLECTIVES_H
 #define SHARDPROF_TRACE_REPLAY_COLLECTIVES_H
 
-#include "base/map.h"
-#include "trace/analyses/steps.h"
-#include "trace/records/trace.h"
+#include "trace/replay/groups.h"
+#include "trace/replay/ordered.h"
 
-/* When a rank entered, as measured. */
-struct arrival {
-    uint64_t time;
-    uint32_t rank;
-    bool is_known;
-};
-
-struct operation {
-    struct operation *next; /* on the same communicator */
-    uint32_t call_value;
-    uint32_t missing; /* members that have not entered */
-    uint32_t holders;
-    uint64_t ideal_time; /* the latest entry */
-    struct arrival latest;
-    struct arrival root;
-    struct vector waiters; /* of uint32_t: for the replay's own use */
-    struct vector
-        ranked; /* of struct arrival, for a scan: the latest of those before each member */
+/* The operations of one group. They lie in extents, each twice the size of the one before. */
+struct series {
+    uint64_t turns;
+    uint64_t trusted_turns; /* whose members are known to belong together */
+    struct vector extents;  /* of uint64_t: where each begins among all operations */
 };
 
 struct collectives {
-    const struct trace_header *header;
-    const struct communicators *communicators;
-    uint32_t application;
-    struct map declared;    /* the communicators, by id */
-    struct map groups;      /* those in use */
-    struct map memberships; /* by communicator and rank */
-    size_t operation_count;
+    struct groups *groups; /* borrowed */
+    struct series *series; /* by group */
+    struct paged_array operations;
+    uint64_t operation_count;
+
+    struct paged_array entries; /* of the ordered operations whose home this is, from 1 */
+    uint64_t entry_count;
+    struct paged_array answers; /* to this worker's ordered calls, in the order of its streams */
+
+    struct notices outgoing_summaries;
+    struct notices outgoing_entries;
+    struct notices outgoing_answers;
 };
 
-/* A rank's part in an operation. It holds the operation until it leaves. */
-struct participation {
-    struct operation *operation;
-    uint32_t place; /* within the communicator */
-    bool is_root;
-};
-
-/* All arguments are borrowed. */
-struct collectives collectives_make(const struct trace *trace, uint32_t application);
-
-/* Every participation must have left. */
+struct collectives collectives_make(struct groups *groups, struct storage *storage);
 void collectives_free(struct collectives *collectives);
 
-/* Fails, saying why, if the call cannot be matched. */
-MUST_CHECK bool collectives_enter(struct collectives *collectives, uint32_t rank,
-                                  const struct step *step, uint64_t ideal_time,
-                                  struct participation *participation, struct error *error);
-void collectives_leave(struct collectives *collectives, const struct participation *participation);
-
-/* Whom a member of a complete operation needs under MPI's own rules: the root of a broadcast, the
- * last of all in a barrier, nobody for a leaf of a reduction.
+/* Stage 1. Posts summaries for collectives_take_part(), and entries for collectives_take_entry().
+ * It leaves the turns of the memberships at 0.
  */
-struct arrival collectives_awaited(const struct participation *participation);
+void collectives_sum_up(struct collectives *collectives, const struct step_streams *streams);
+void collectives_take_part(void *context, const void *notice);
+void collectives_take_entry(void *context, const void *notice);
 
-/* Fails if some operation was entered by only part of its members. */
-MUST_CHECK bool collectives_check_complete(const struct collectives *collectives,
-                                           struct error *error);
+/* Stage 2. Posts summaries for collectives_take_whole(), and answers for collectives_take_answer().
+ */
+void collectives_conclude(struct collectives *collectives);
+void collectives_take_whole(void *context, const void *notice);
+void collectives_take_answer(void *context, const void *notice);
+
+/* Stage 3. Sets the trusted turns. All are, in a group whose operations are all sound, unless the
+ * streams may lack calls. Otherwise the turns may have slipped, and the times must bear them out.
+ */
+void collectives_judge(struct collectives *collectives, bool may_lack_calls);
+
+/* Valid until the next is asked for. */
+struct operation *collectives_operation(struct collectives *collectives, uint32_t group,
+                                        uint64_t turn) NEVER_NULL;
+
+/* Whether all members entered, with the same call, and nothing speaks against a guessed group. */
+static inline bool collectives_is_sound(const struct collectives *collectives, uint32_t group,
+                                        const struct operation *operation)
+{
+    return operation->entered == collectives->groups->all[group].size && !operation->is_mixed &&
+           (group != GROUP_OF_NAMELESS || !call_synchronises(operation->call_value) ||
+            operation_overlaps(operation));
+}
+
+static inline bool step_enters_operation(const struct step *step)
+{
+    return step->kind == STEP_COLLECTIVE || step->kind == STEP_BEGIN_COLLECTIVE ||
+           step->kind == STEP_INITIALISE || step->kind == STEP_UNSCOPED;
+}
 
 #endif

@@ -4,380 +4,386 @@
 
 #include "base/heap.h"
 #include "base/memory.h"
-#include "trace/analyses/totals.h"
-#include "trace/records/mpi_values.h"
-#include "trace/replay/collectives.h"
 #include "trace/replay/flights.h"
+#include "trace/replay/ids.h"
 
 enum {
-    TURN_STEPS = 64, /* a rank's turn, unless it has to wait first */
     MOST_WINDOW_STEPS = 2048,
-    LEAST_IN_FLIGHT = 1 << 16,
-    IN_FLIGHT_ITEM_SIZE = 128, /* about what a message or an operation takes */
+    WINDOWS_DIVISOR = 8,
+    FLIGHTS_DIVISOR = 4,
 };
 
+/* A time on the ideal network, by the clock of a stretch. */
+struct moment {
+    uint64_t time;
+    uint32_t stretch;
+};
+
+/* A signal, a worker's share of an operation, or the home's word that it is complete. */
+struct notice {
+    uint64_t id;
+    uint64_t time;
+    uint64_t stretch;
+};
+
+/* Plays one part. */
 struct player {
-    struct step_stream unread;
-    const struct step *window;
-    size_t window_count;
-    struct step *buffer;
+    const struct step *step; /* the next, or the one that it waits in */
+    const struct step *window_end;
+    uint64_t delay; /* its clock less its compute time, modulo 2^64 */
+    uint32_t stretch;
+    uint32_t next; /* in the list of those that wait for the same or that can go on, plus 1 */
 
-    uint64_t delay;            /* all that it has waited */
-    bool is_waiting;           /* in the first step of its window */
-    uint64_t unready_partners; /* that the current call awaits */
-    uint64_t latest_partner;   /* the ideal time of those that are ready */
-    struct vector begun;       /* of struct participation: non-blocking collectives not yet ended */
-    size_t first_begun;
-    struct participation current; /* the collective that it waits in, if any */
+    struct step *buffer;
+    struct packed_records unread;
+    uint64_t unread_steps;
 };
 
-/* A player that can go on. The one that is furthest behind in measured time goes first. */
+/* A player at the end of its window. The one that is furthest behind in measured time goes first.
+ */
 struct turn {
     struct heap_key key; /* that time, and the player */
 };
 
-struct engine {
-    const struct replay_inputs *inputs;
+struct replay {
+    struct spool *spool;
+    const struct part *parts;
+    struct groups *groups;
     struct player *players;
     size_t player_count;
     size_t window_steps;
     struct vector spilled; /* packed bytes */
+
+    uint32_t first_woken; /* plus 1 */
     struct vector turns;
     struct flights flights;
-    struct collectives collectives;
-    struct waits *waits;
+    struct notices notices;
+    bool has_cycle; /* a rank depends on a later stretch, which depends on it */
 };
 
-static void move_window(struct engine *engine, struct player *player)
+static uint32_t number_of(const struct replay *replay, const struct player *player)
 {
-    struct packed_records *unread = &player->unread.steps;
-
-    if (player->buffer == NULL) {
-        size_t size = smaller(unread->count, engine->window_steps) * sizeof(struct step);
-        player->buffer = reallocate(NULL, size + BLOCK_SLACK, 1);
-    }
-    player->window = player->buffer;
-    player->window_count = blocks_unpack(&STEP_LAYOUT, engine->inputs->streams->spool, unread,
-                                         engine->window_steps, player->buffer, &engine->spilled);
+    return (uint32_t)(player - replay->players);
 }
 
-/* NULL after the last. */
-static inline const struct step *next_step(struct engine *engine, struct player *player)
+static inline struct moment clock_of(const struct player *player)
 {
-    if (UNLIKELY(player->window_count == 0) && player->unread.steps.count > 0) {
-        move_window(engine, player);
-    }
-    return player->window_count > 0 ? player->window : NULL;
+    return (struct moment){player->step->compute + player->delay, player->stretch};
 }
 
-static inline void finish_step(struct player *player)
+static inline void wait_until(struct replay *replay, struct player *player,
+                              const struct flight *flight)
 {
-    player->window++;
-    player->window_count--;
-}
+    uint64_t compute = player->step->compute;
 
-static uint32_t number_of(const struct engine *engine, const struct player *player)
-{
-    return (uint32_t)(player - engine->players);
-}
-
-static void schedule(struct engine *engine, struct player *player)
-{
-    const struct step *step = next_step(engine, player);
-
-    if (step != NULL) {
-        heap_push(&engine->turns, &(struct turn){{step->start, number_of(engine, player)}});
-    }
-}
-
-static inline void wait_until(struct player *player, uint64_t ideal_time)
-{
-    uint64_t compute = player->window->compute;
-
-    player->delay = larger(player->delay + compute, ideal_time) - compute;
-}
-
-static void resume(struct engine *engine, struct player *player)
-{
-    player->is_waiting = false;
-    finish_step(player);
-    schedule(engine, player);
-}
-
-static bool is_dropped(const struct engine *engine, uint64_t message)
-{
-    const struct vector *dropped = &engine->inputs->streams->dropped;
-
-    return dropped->count > 0 && bsearch(&message, dropped->items, dropped->count,
-                                         dropped->item_size, compare_leading_words) != NULL;
-}
-
-static inline void release_waiter(struct engine *engine, struct side *side, uint64_t ideal_time)
-{
-    struct player *waiter = &engine->players[side->waiter];
-
-    side->is_waiting = false;
-    waiter->latest_partner = larger(waiter->latest_partner, ideal_time);
-    if (--waiter->unready_partners == 0 && waiter->is_waiting) {
-        wait_until(waiter, waiter->latest_partner);
-        resume(engine, waiter);
-    }
-}
-
-static inline void play_side(struct engine *engine, struct player *player, const struct step *step)
-{
-    struct flight *flight = flights_enter(&engine->flights, step->message);
-    struct side *own = &flight->sides[step->kind == STEP_RECEIVER];
-    struct side *other = &flight->sides[step->kind == STEP_SENDER];
-    unsigned flags = step->flags;
-
-    if (flags & IS_READY) {
-        own->is_ready = true;
-        own->ready_time = step->compute + player->delay;
-        if (other->is_waiting) {
-            release_waiter(engine, other, own->ready_time);
-        }
-    }
-    if ((flags & AWAITS) && other->is_ready) {
-        player->latest_partner = larger(player->latest_partner, other->ready_time);
-    } else if (flags & AWAITS) {
-        own->waiter = number_of(engine, player);
-        own->is_waiting = true;
-        player->unready_partners++;
-    }
-
-    own->has_ended |= (flags & ENDS_SIDE) != 0;
-    if (own->has_ended && other->has_ended && own->is_ready && other->is_ready) {
-        flights_remove(&engine->flights, flight);
-    }
-}
-
-/* The id is 0 only after a failed read of the scratch file. */
-static inline void play_message(struct engine *engine, struct player *player,
-                                const struct step *step)
-{
-    if (step->message != 0 && !is_dropped(engine, step->message)) {
-        play_side(engine, player, step);
-    }
-    if ((step->flags & ENDS_CALL) && player->unready_partners > 0) {
-        player->is_waiting = true;
-    } else if (step->flags & ENDS_CALL) {
-        wait_until(player, player->latest_partner);
-    }
-}
-
-static void leave_current(struct engine *engine, struct player *player)
-{
-    collectives_leave(&engine->collectives, &player->current);
-    player->current.operation = NULL;
-}
-
-static enum event_kind kind_of_call(const struct step *step)
-{
-    if (step->kind == STEP_END_COLLECTIVE) {
-        return KIND_MPI_POINT_TO_POINT;
-    }
-    return step->kind == STEP_INITIALISE ? KIND_MPI_OTHER : KIND_MPI_COLLECTIVE;
-}
-
-/* The player's current collective is complete. */
-static void end_collective(struct engine *engine, struct player *player)
-{
-    const struct step *step = player->window;
-    struct arrival late = collectives_awaited(&player->current);
-    uint32_t rank = (uint32_t)player->unread.rank;
-
-    wait_until(player, player->current.operation->ideal_time);
-    if (late.is_known && late.time > step->start && late.rank != rank) {
-        uint32_t type = engine->inputs->trace->meanings.types[kind_of_call(step)];
-        struct waiting_call call = {rank, type, step->call_value};
-        uint64_t end = smaller(late.time, step->start + step->length);
-        waits_add(engine->waits, call, late.rank,
-                  windows_measure(engine->inputs->windows, step->start, end));
-    }
-    leave_current(engine, player);
-}
-
-static void await_collective(struct engine *engine, struct player *player, const struct step *step)
-{
-    struct operation *operation = player->current.operation;
-    bool is_leaf = step->kind == STEP_COLLECTIVE && step->call_value == CALL_REDUCE &&
-                   !(step->flags & IS_ROOT);
-
-    if (is_leaf || !(step->flags & IS_ANALYSED)) {
-        leave_current(engine, player);
-    } else if (operation->missing == 0) {
-        end_collective(engine, player);
+    if (flight->stretch == player->stretch) {
+        player->delay = larger(player->delay + compute, flight->time) - compute;
     } else {
-        *(uint32_t *)vector_extend(&operation->waiters, 1) = number_of(engine, player);
-        player->is_waiting = true;
+        replay->has_cycle |= flight->stretch > player->stretch;
     }
 }
 
-static bool enter_collective(struct engine *engine, struct player *player, const struct step *step,
-                             struct error *error)
+static inline void push_player(struct replay *replay, uint32_t *list, struct player *player)
 {
-    if (!collectives_enter(&engine->collectives, (uint32_t)player->unread.rank, step,
-                           step->compute + player->delay, &player->current, error)) {
+    player->next = *list;
+    *list = number_of(replay, player) + 1;
+}
+
+/* Returns how many there were. */
+static inline uint32_t wake_waiters(struct replay *replay, struct flight *flight)
+{
+    uint32_t count = 0;
+
+    for (; flight->waiter != 0; count++) {
+        struct player *waiter = &replay->players[flight->waiter - 1];
+
+        flight->waiter = waiter->next;
+        wait_until(replay, waiter, flight);
+        waiter->step++;
+        push_player(replay, &replay->first_woken, waiter);
+    }
+    return count;
+}
+
+static inline void add_moment(struct flight *flight, struct moment moment)
+{
+    if (moment.stretch == flight->stretch) {
+        flight->time = larger(flight->time, moment.time);
+    } else if (moment.stretch > flight->stretch) {
+        flight->time = moment.time;
+        flight->stretch = moment.stretch;
+    }
+    flight->missing--;
+}
+
+static inline void take_signal(struct replay *replay, uint64_t id, struct moment moment)
+{
+    struct flight *flight = flights_enter(&replay->flights, id);
+
+    add_moment(flight, moment);
+    if (flight->missing == 0) {
+        wake_waiters(replay, flight);
+        flights_remove(&replay->flights);
+    }
+}
+
+static inline void play_signal(struct replay *replay, const struct player *player)
+{
+    const struct placement *placement = &replay->groups->placement;
+    const struct step *step = player->step;
+    struct moment now = clock_of(player);
+
+    if (placement->workers[step->target] == placement->worker) {
+        take_signal(replay, step->id, now);
+    } else {
+        notices_post(&replay->notices, step->target,
+                     &(struct notice){step->id, now.time, now.stretch});
+    }
+}
+
+/* Returns whether the player can go on. */
+static inline bool pass_flight(struct replay *replay, struct player *player, struct flight *flight)
+{
+    if ((player->step->flags & WAITS) == 0) {
+        return true;
+    }
+    if (flight->missing != 0) {
+        push_player(replay, &flight->waiter, player);
         return false;
     }
+    wait_until(replay, player, flight);
+    return true;
+}
 
-    struct operation *operation = player->current.operation;
-    for (size_t i = 0; operation->missing == 0 && i < operation->waiters.count; i++) {
-        struct player *waiter = &engine->players[*(uint32_t *)vector_at(&operation->waiters, i)];
-        end_collective(engine, waiter);
-        resume(engine, waiter);
+static inline bool play_await(struct replay *replay, struct player *player)
+{
+    struct flight *flight = flights_enter(&replay->flights, player->step->id);
+
+    flight->missing += (int32_t)player->step->count;
+
+    bool goes_on = pass_flight(replay, player, flight);
+    if (flight->missing == 0) {
+        flights_remove(&replay->flights);
     }
+    return goes_on;
+}
 
-    if (step->kind != STEP_BEGIN_COLLECTIVE) {
-        await_collective(engine, player, step);
-    } else if (player->unread.ended_collectives > 0) {
-        /* They end oldest first, so those beyond the stream's last end need not be kept. */
-        player->unread.ended_collectives--;
-        vector_append(&player->begun, &player->current, 1);
-        player->current.operation = NULL;
+/* An operation's parts are the entries of this worker's members. At its home they are also the
+ * other workers' shares, and elsewhere the home's word.
+ */
+static struct flight *add_to_operation(struct replay *replay, uint64_t id, struct moment moment)
+{
+    const struct group *group = groups_at(replay->groups, group_of_id(id));
+    uint32_t home = group_home(group, turn_of_id(id));
+    bool is_home = home == group->own_delegate;
+    struct flight *flight = flights_enter(&replay->flights, id);
+
+    if (flight->missing == 0) {
+        flight->missing = (int32_t)(group->own_size + (is_home ? group->delegates.count - 1 : 1));
+        flight->holders = group->own_size;
+    }
+    add_moment(flight, moment);
+
+    struct notice notice = {id, flight->time, flight->stretch};
+    if (is_home && flight->missing == 0) {
+        group_tell_others(group, &replay->notices, &notice);
+    } else if (!is_home && flight->missing == 1) {
+        notices_post(&replay->notices, group_delegate(group, home), &notice);
+    }
+    if (flight->missing == 0) {
+        flight->holders -= wake_waiters(replay, flight);
+    }
+    return flight;
+}
+
+static void forget_if_over(struct replay *replay, const struct flight *operation)
+{
+    if (operation->missing == 0 && operation->holders == 0) {
+        flights_remove(&replay->flights);
+    }
+}
+
+static bool play_operation(struct replay *replay, struct player *player)
+{
+    const struct step *step = player->step;
+    struct flight *flight = step->kind == STEP_ENTER
+                                ? add_to_operation(replay, step->id, clock_of(player))
+                                : flights_enter(&replay->flights, step->id);
+
+    if (step->kind == STEP_ENTER && (step->flags & LEAVES) == 0) {
+        return true;
+    }
+    if (!pass_flight(replay, player, flight)) {
+        return false;
+    }
+    flight->holders--;
+    forget_if_over(replay, flight);
+    return true;
+}
+
+void replay_take_notice(void *context, const void *bytes)
+{
+    struct replay *replay = context;
+    const struct notice *notice = bytes;
+    struct moment moment = {notice->time, (uint32_t)notice->stretch};
+
+    if (id_is_operation(notice->id)) {
+        forget_if_over(replay, add_to_operation(replay, notice->id, moment));
     } else {
-        leave_current(engine, player);
+        take_signal(replay, notice->id, moment);
     }
-    return true;
 }
 
-static void end_oldest_begun(struct engine *engine, struct player *player, const struct step *step)
+static void schedule(struct replay *replay, struct player *player, uint64_t time)
 {
-    struct participation *begun = player->begun.items;
-
-    player->current = begun[player->first_begun++];
-    if (2 * player->first_begun >= player->begun.count) {
-        player->begun.count -= player->first_begun;
-        memmove(begun, begun + player->first_begun, player->begun.count * sizeof *begun);
-        player->first_begun = 0;
+    if (player->unread_steps > 0) {
+        heap_push(&replay->turns, &(struct turn){{time, number_of(replay, player)}});
+    } else {
+        free(player->buffer);
+        player->buffer = NULL;
+        player->step = player->window_end = NULL;
     }
-    await_collective(engine, player, step);
 }
 
-static bool play_turn(struct engine *engine, struct player *player, struct error *error)
+/* Up to the end of its window, unless it has to wait. Returns how many steps it began. */
+static size_t play_turn(struct replay *replay, struct player *player)
 {
-    for (int played = 0; played < TURN_STEPS; played++) {
-        const struct step *step = next_step(engine, player);
+    const struct step *first = player->step;
 
-        if (step == NULL) {
-            return true;
+    for (; player->step < player->window_end; player->step++) {
+        uint8_t kind = player->step->kind;
+
+        if (kind == STEP_SIGNAL) {
+            play_signal(replay, player);
+        } else if (kind == STEP_AWAIT ? !play_await(replay, player)
+                                      : kind != STEP_NONE && !play_operation(replay, player)) {
+            return (size_t)(player->step - first) + 1;
         }
-        if (step->kind == STEP_SENDER || step->kind == STEP_RECEIVER) {
-            play_message(engine, player, step);
-        } else if (step->kind == STEP_END_COLLECTIVE) {
-            end_oldest_begun(engine, player, step);
-        } else if (!enter_collective(engine, player, step, error)) {
+    }
+
+    size_t count = (size_t)(player->step - first);
+    schedule(replay, player, player->step[-1].start);
+    return count;
+}
+
+static void move_window(struct replay *replay, struct player *player)
+{
+    size_t skipped = 0;
+
+    if (player->buffer == NULL) {
+        size_t most = smaller(player->unread.count, replay->window_steps);
+        player->buffer = reallocate(NULL, most + SLACK_STEPS, sizeof(struct step));
+        skipped = replay->parts[number_of(replay, player)].skipped;
+    }
+
+    size_t count = blocks_unpack(&STEP_LAYOUT, replay->spool, &player->unread, replay->window_steps,
+                                 player->buffer, &replay->spilled);
+    count = smaller(count - skipped, player->unread_steps);
+    player->step = player->buffer + skipped;
+    player->window_end = player->step + count;
+    player->unread_steps -= count;
+}
+
+uint64_t replay_advance(struct replay *replay, uint64_t most)
+{
+    uint64_t played = 0;
+
+    while (played < most && (replay->first_woken != 0 || replay->turns.count > 0)) {
+        struct player *player = NULL;
+
+        if (replay->first_woken != 0) {
+            player = &replay->players[replay->first_woken - 1];
+            replay->first_woken = player->next;
+        } else {
+            player = &replay->players[heap_top_key(&replay->turns).minor];
+            heap_pop(&replay->turns);
+            move_window(replay, player);
+        }
+        played += play_turn(replay, player);
+    }
+    return played;
+}
+
+struct notices *replay_notices(struct replay *replay)
+{
+    return &replay->notices;
+}
+
+bool replay_is_busy(const struct replay *replay)
+{
+    return replay->first_woken != 0 || replay->turns.count > 0 ||
+           notices_are_waiting(&replay->notices);
+}
+
+bool replay_conclude(const struct replay *replay, uint64_t *lengths, struct error *error)
+{
+    for (size_t i = 0; i < replay->player_count; i++) {
+        const struct player *player = &replay->players[i];
+        const struct part *part = &replay->parts[i];
+
+        if (player->step != NULL) {
+            error_set(error,
+                      "rank %" PRIu32 " would wait for ever in its call at %" PRIu64
+                      " ns, as when a cut splits a collective",
+                      part->rank, player->step->start);
+            error->order = part->rank;
             return false;
         }
-        if (player->is_waiting) {
-            return true;
-        }
-        finish_step(player);
+        lengths[part->stretch] = larger(lengths[part->stretch], part->last_compute + player->delay);
     }
-    schedule(engine, player);
-    return true;
-}
-
-static bool play(struct engine *engine, struct error *error)
-{
-    size_t most_in_flight = larger(engine->inputs->budget / IN_FLIGHT_ITEM_SIZE,
-                                   LEAST_IN_FLIGHT + TURN_STEPS * engine->player_count);
-
-    for (size_t i = 0; i < engine->player_count; i++) {
-        schedule(engine, &engine->players[i]);
-    }
-    while (engine->turns.count > 0) {
-        struct player *player = &engine->players[heap_top_key(&engine->turns).minor];
-
-        heap_pop(&engine->turns);
-        if (!play_turn(engine, player, error)) {
-            return false;
-        }
-        if (engine->flights.count + engine->collectives.operation_count > most_in_flight) {
-            return FAIL(error, "more messages and collectives are in flight than --memory holds");
-        }
-    }
-    return true;
-}
-
-static bool check_finished(const struct engine *engine, struct error *error)
-{
-    for (size_t i = 0; i < engine->player_count; i++) {
-        const struct player *player = &engine->players[i];
-        if (player->is_waiting) {
-            return FAIL(error,
-                        "rank %" PRIu64 " would wait for ever in its call at %" PRIu64
-                        " ns, as when a cut splits a collective",
-                        player->unread.rank, player->window->start);
-        }
-    }
-    return collectives_check_complete(&engine->collectives, error);
+    return !replay->has_cycle || FAIL(error, "the stretches depend on each other");
 }
 
 /* Small windows stay in the cache. Only a scratch file is better read in large pieces. */
-static size_t choose_window_steps(const struct replay_inputs *inputs)
+static size_t choose_window_steps(const struct script *script, size_t player_count)
 {
-    const struct step_streams *streams = inputs->streams;
-    size_t share = inputs->budget / sizeof(struct step) / larger(streams->streams.count, 1);
+    size_t share =
+        script->storage->memory / WINDOWS_DIVISOR / sizeof(struct step) / larger(player_count, 1);
 
-    return spool_spilled_size(streams->spool) > 0 ? clamp(share, BLOCK_STEPS, MOST_WINDOW_STEPS)
-                                                  : BLOCK_STEPS;
+    return spool_spilled_size(script->spool) > 0 ? clamp(share, BLOCK_STEPS, MOST_WINDOW_STEPS)
+                                                 : BLOCK_STEPS;
 }
 
-static struct engine engine_make(const struct replay_inputs *inputs, struct waits *waits)
+struct replay *replay_create(const struct script *script, const struct vector *parts,
+                             struct groups *groups)
 {
-    const struct vector *streams = &inputs->streams->streams;
-    struct engine engine = {
-        .inputs = inputs,
-        .players = allocate(streams->count, sizeof(struct player)),
-        .player_count = streams->count,
-        .window_steps = choose_window_steps(inputs),
+    struct replay *replay = allocate(1, sizeof *replay);
+
+    *replay = (struct replay){
+        .spool = script->spool,
+        .parts = parts->items,
+        .groups = groups,
+        .players = allocate(parts->count, sizeof(struct player)),
+        .player_count = parts->count,
+        .window_steps = choose_window_steps(script, parts->count),
         .spilled = VECTOR_OF(char),
         .turns = VECTOR_OF(struct turn),
-        .collectives = collectives_make(inputs->trace, inputs->application),
-        .waits = waits,
+        .flights = flights_make(script->storage, FLIGHTS_DIVISOR),
+        .notices = notices_make(script->storage, sizeof(struct notice)),
     };
+    for (size_t i = 0; i < parts->count; i++) {
+        const struct part *part = &replay->parts[i];
 
-    for (size_t i = 0; i < streams->count; i++) {
-        engine.players[i].unread = *(const struct step_stream *)vector_at(streams, i);
-        engine.players[i].begun = VECTOR_OF(struct participation);
+        replay->players[i] = (struct player){
+            .delay = 0 - part->first_compute,
+            .stretch = part->stretch,
+            .unread = part->blocks,
+            .unread_steps = part->count,
+        };
+        schedule(replay, &replay->players[i], part->start);
     }
-    return engine;
+    return replay;
 }
 
-static void engine_free(struct engine *engine)
+void replay_destroy(struct replay *replay)
 {
-    for (size_t i = 0; i < engine->player_count; i++) {
-        struct player *player = &engine->players[i];
-        if (player->current.operation != NULL) {
-            leave_current(engine, player);
-        }
-        for (size_t begun = player->first_begun; begun < player->begun.count; begun++) {
-            collectives_leave(&engine->collectives, vector_at(&player->begun, begun));
-        }
-        vector_free(&player->begun);
-        free(player->buffer);
+    for (size_t i = 0; i < replay->player_count; i++) {
+        free(replay->players[i].buffer);
     }
-    free(engine->players);
-    vector_free(&engine->spilled);
-    vector_free(&engine->turns);
-    flights_free(&engine->flights);
-    collectives_free(&engine->collectives);
-}
-
-bool replay(const struct replay_inputs *inputs, struct ideal_times *times, struct waits *waits,
-            struct error *error)
-{
-    struct engine engine = engine_make(inputs, waits);
-    bool ok = play(&engine, error) && check_finished(&engine, error);
-
-    *times = (struct ideal_times){0};
-    for (size_t i = 0; i < engine.player_count; i++) {
-        const struct player *player = &engine.players[i];
-        times->duration = larger(times->duration, player->unread.compute + player->delay);
-        times->compute = larger(times->compute, player->unread.compute);
-    }
-    engine_free(&engine);
-    return ok;
+    free(replay->players);
+    vector_free(&replay->spilled);
+    vector_free(&replay->turns);
+    flights_free(&replay->flights);
+    notices_free(&replay->notices);
+    free(replay);
 }
