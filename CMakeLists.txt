@@ -4,6 +4,7 @@ project(shardprof VERSION 1.0.0 DESCRIPTION "MPI-parallel reduction of traces an
 
 option(SHARDPROF_AVX2 "Build the AVX2 parser, which is chosen at run time" ON)
 option(SHARDPROF_ISAL "Inflate with ISA-L when it is found" ON)
+option(SHARDPROF_OTF2 "Read OTF2 traces when libotf2 is found" ON)
 option(SHARDPROF_WERROR "Treat warnings as errors" OFF)
 option(SHARDPROF_FUZZ "Build tests/fuzz with libFuzzer, which needs Clang" OFF)
 option(BUILD_TESTING "Build the tests, if cmocka and Python are found" ON)

@@ -107,14 +107,16 @@ apt_get() {
 }
 
 install_packages() {
-    local packages=("$@")
+    local optional packages=("$@")
 
     say "Installing $*"
     apt_get update || say "Some package lists could not be updated; using those at hand"
-    # ISA-L only makes gzip faster, so a system without it is no failure.
-    if apt-cache show libisal-dev >/dev/null 2>&1; then
-        packages+=(libisal-dev)
-    fi
+    # These only make gzip faster and add OTF2, so a system without them is no failure.
+    for optional in libisal-dev libotf2-trace-dev; do
+        if apt-cache show "$optional" >/dev/null 2>&1; then
+            packages+=("$optional")
+        fi
+    done
     apt_get install --yes --no-install-recommends "${packages[@]}" ||
         die "apt-get could not install $*"
 }

@@ -4,6 +4,11 @@ file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM core_sources ${api_sources} ${cli_sources})
 
+if(NOT OTF2_FOUND)
+  list(FILTER core_sources EXCLUDE REGEX "/formats/otf2/[^/]*$")
+  list(APPEND core_sources trace/formats/otf2/anchor.c trace/formats/otf2/unsupported.c)
+endif()
+
 file(GLOB page_files CONFIGURE_DEPENDS views/report/page/*)
 add_custom_command(
   OUTPUT report_page.c

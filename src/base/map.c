@@ -58,6 +58,34 @@ void *map_enter(struct map *map, const void *key, bool *is_new)
     return vector_at(&map->entries, *slot - 1);
 }
 
+/* Later slots move up into the gap, where a search for their keys would otherwise stop. */
+static void empty_slot(struct map *map, size_t gap)
+{
+    size_t mask = map->slot_count - 1;
+
+    for (size_t slot = (gap + 1) & mask; map->slots[slot] != 0; slot = (slot + 1) & mask) {
+        size_t home = hash_bytes(vector_at(&map->entries, map->slots[slot] - 1), map->key_size);
+        if (((slot - home) & mask) >= ((slot - gap) & mask)) {
+            map->slots[gap] = map->slots[slot];
+            gap = slot;
+        }
+    }
+    map->slots[gap] = 0;
+}
+
+void map_remove(struct map *map, const void *entry)
+{
+    size_t index = map_index_of(map, entry);
+    const void *last = vector_last(&map->entries);
+
+    empty_slot(map, (size_t)(slot_of(map, entry) - map->slots));
+    if (entry != last) {
+        *slot_of(map, last) = (uint32_t)index + 1;
+        memcpy(vector_at(&map->entries, index), last, map->entries.item_size);
+    }
+    map->entries.count--;
+}
+
 void map_sort(struct map *map, int (*compare)(const void *, const void *))
 {
     if (map->entries.count > 1) {

@@ -1,7 +1,7 @@
 /* A hash map whose entries lie in a vector, in order of first appearance.
  *
  * An entry is a struct that begins with its key. Keys are compared as bytes, so they must have no
- * padding. Pointers to entries hold until the next one is added.
+ * padding. Pointers to entries hold until the next one is added or removed.
  */
 #ifndef SHARDPROF_BASE_MAP_H
 #define SHARDPROF_BASE_MAP_H
@@ -27,6 +27,9 @@ void *map_find(const struct map *map, const void *key);
 
 /* The entry with this key. A new one is zero but for its key. `is_new` may be NULL. */
 void *map_enter(struct map *map, const void *key, bool *is_new) NEVER_NULL;
+
+/* Removes one of the map's entries. The last one takes its place. */
+void map_remove(struct map *map, const void *entry);
 
 /* Reorders the entries. They can still be found. */
 void map_sort(struct map *map, int (*compare)(const void *, const void *));

@@ -262,6 +262,11 @@ static bool fail_scratch(const char *directory, int failure, struct error *error
                 directory, strerror(failure));
 }
 
+bool spool_has_failed(const struct spool *spool)
+{
+    return spool->failure != 0;
+}
+
 bool spool_check(struct spool *spool, struct error *error)
 {
     flush(spool);

@@ -41,6 +41,9 @@ void *spool_view(struct spool *spool, uint64_t offset, size_t size, struct vecto
 /* Empties the spool, and keeps some of its memory and its file for reuse. */
 void spool_clear(struct spool *spool);
 
+/* For a loop that follows what it reads, and would not end on zeros. */
+bool spool_has_failed(const struct spool *spool);
+
 MUST_CHECK bool spool_check(struct spool *spool, struct error *error);
 
 /* Whether a scratch file can be made in `directory`. */

@@ -28,8 +28,8 @@ static bool recognise(const struct reduce_options *options, int *format, struct 
         }
     }
     if (*format == NO_TRACE_FORMAT && options->given_trace_flag != NULL) {
-        return FAIL_USAGE(error, "--%s is for a Paraver trace, which %s is not",
-                          options->given_trace_flag, inputs[0]);
+        return FAIL_USAGE(error, "--%s is for a trace, which %s is not", options->given_trace_flag,
+                          inputs[0]);
     }
     if (*format != NO_TRACE_FORMAT && profile_options_given(&options->profile) != NULL) {
         return FAIL_USAGE(error, "--%s is for profiles, and %s is a trace",

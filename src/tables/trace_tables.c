@@ -81,6 +81,7 @@ static const struct column calls_columns[] = {
     COLUMN(call_row, min_ns, "ns", "The shortest"),
     COLUMN(call_row, mean_ns, "ns", "The mean"),
     COLUMN(call_row, max_ns, "ns", "The longest"),
+    OPTIONAL_COLUMN(call_row, location, "", "", "Where a function begins, if the trace says"),
 };
 const struct table_spec calls_table =
     ROOT_TABLE("calls", call_row, calls_columns,

@@ -85,6 +85,7 @@ struct call_row {
     int64_t min_ns;
     double mean_ns;
     int64_t max_ns;
+    const char *location;
 };
 extern const struct table_spec calls_table;
 

@@ -94,7 +94,7 @@ class ProfileInputsTest(ReaderTest):
                 ([profile, TRACE], "a trace is reduced alone"),
                 ([f"@{listed}"], "a trace is reduced alone"),
                 ([TRACE, "--skip-bad-files"], "is for profiles"),
-                ([profile, "--records"], "is for a Paraver trace"),
+                ([profile, "--records"], "is for a trace"),
                 ([profile, "--format", "gprof"], "tau, "),
                 ([profile, "--exclude-region", "x"], "is for the format papi"),
                 ([profile, "--select-metric", "time"], "none of the metrics: 'samples'"),

@@ -51,6 +51,32 @@ static void a_map_agrees_with_an_array(void **state)
     map_free(&map);
 }
 
+static void removing_an_entry_leaves_the_others_to_be_found(void **state)
+{
+    enum {
+        KEYS = 500
+    };
+    bool is_held[KEYS] = {0};
+    struct map map = MAP_OF(struct tally, uint64_t);
+    uint64_t seed = 1;
+
+    (void)state;
+    for (int i = 0; i < 40 * KEYS; i++) {
+        uint64_t key = test_random(&seed, KEYS);
+        bool is_new = false;
+        struct tally *tally = map_enter(&map, &key, &is_new);
+
+        assert_int_equal(is_new, !is_held[key]);
+        assert_int_equal(tally->count, is_new ? 0 : key + 1);
+        tally->count = key + 1;
+        is_held[key] = is_new;
+        if (!is_new) {
+            map_remove(&map, tally);
+        }
+    }
+    map_free(&map);
+}
+
 static void every_byte_of_a_key_counts(void **state)
 {
     (void)state;
@@ -131,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_agrees_with_an_array),
+        cmocka_unit_test(removing_an_entry_leaves_the_others_to_be_found),
         cmocka_unit_test(every_byte_of_a_key_counts),
         cmocka_unit_test(a_freed_map_is_empty_and_usable),
         cmocka_unit_test(strings_keep_their_numbers_and_places),

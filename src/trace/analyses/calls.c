@@ -216,6 +216,7 @@ static struct call_row row_of(const struct calls *calls, const struct call_total
         .min_ns = (int64_t)total->min,
         .mean_ns = (double)total->time / (double)total->count,
         .max_ns = (int64_t)total->max,
+        .location = labels_location(calls->labels, type, total->key.value),
     };
 }
 

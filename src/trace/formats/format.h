@@ -61,7 +61,15 @@ struct read_progress {
     uint64_t bytes;    /* of this worker's ranges, read so far */
 };
 
+/* For workers that take consecutive parts of the input, and count their own rounds from here. */
+static inline uint64_t first_sequence_of(const struct team *team)
+{
+    return (uint64_t)team_worker(team) << 40;
+}
+
 struct trace_format {
+    bool records_halves; /* of messages, in LANE_HALVES, for the driver to match */
+
     /* On worker 0 alone, by name or by the first bytes. A damaged trace is still recognised. */
     bool (*recognise)(const char *path);
 

@@ -1,9 +1,11 @@
 #include "trace/formats/registry.h"
 
+#include "trace/formats/otf2/otf2.h"
 #include "trace/formats/paraver/paraver.h"
 
 static const struct trace_format *const formats[] = {
     &paraver_format,
+    &otf2_format,
 };
 
 int trace_format_recognise(const char *path)

@@ -4,13 +4,15 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "trace/records/events.h"
 
 /* All types of a block share its values, so these are kept once, under the block's number. */
 enum label_kind {
     LABEL_STATE,
     LABEL_TYPE,
     LABEL_VALUE,
-    LABEL_LINK, /* of a type and one of its blocks, to the block before */
+    LABEL_LOCATION, /* of a value */
+    LABEL_LINK,     /* of a type and one of its blocks, to the block before */
 };
 
 struct label_key {
@@ -58,6 +60,35 @@ void labels_set_state(struct labels *labels, uint64_t state, const char *text)
     set_label(labels, (struct label_key){LABEL_STATE, 0, state}, text);
 }
 
+void labels_name_states(struct labels *labels)
+{
+    static const char *const names[] = {
+        [STATE_IDLE] = "Idle",
+        [STATE_RUNNING] = "Running",
+        [STATE_NOT_CREATED] = "Not created",
+        [STATE_WAITING_FOR_MESSAGE] = "Waiting a message",
+        [STATE_BLOCKING_SEND] = "Blocking Send",
+        [STATE_SYNCHRONISATION] = "Synchronization",
+        [STATE_TEST] = "Test/Probe",
+        [STATE_FORK_JOIN] = "Scheduling and Fork/Join",
+        [STATE_WAIT] = "Wait/WaitAll",
+        [STATE_IMMEDIATE_SEND] = "Immediate Send",
+        [STATE_IMMEDIATE_RECEIVE] = "Immediate Receive",
+        [STATE_IO] = "I/O",
+        [STATE_GROUP] = "Group Communication",
+        [STATE_TRACING_DISABLED] = "Tracing Disabled",
+        [STATE_OTHER] = "Others",
+        [STATE_SEND_RECEIVE] = "Send Receive",
+        [STATE_ONE_SIDED] = "One-sided op",
+    };
+
+    for (size_t state = 0; state < COUNT_OF(names); state++) {
+        if (names[state] != NULL) {
+            labels_set_state(labels, state, names[state]);
+        }
+    }
+}
+
 void labels_set_type(struct labels *labels, uint64_t type, const char *text)
 {
     set_label(labels, (struct label_key){LABEL_TYPE, 0, type}, text);
@@ -66,6 +97,11 @@ void labels_set_type(struct labels *labels, uint64_t type, const char *text)
 void labels_set_value(struct labels *labels, uint32_t block, uint64_t value, const char *text)
 {
     set_label(labels, (struct label_key){LABEL_VALUE, block, value}, text);
+}
+
+void labels_set_location(struct labels *labels, uint32_t block, uint64_t value, const char *text)
+{
+    set_label(labels, (struct label_key){LABEL_LOCATION, block, value}, text);
 }
 
 void labels_share_values(struct labels *labels, uint64_t type, uint32_t block)
@@ -112,14 +148,15 @@ const char *labels_type(const struct labels *labels, uint32_t type)
     return or_number(labels, find_text(labels, (struct label_key){LABEL_TYPE, 0, type}), type);
 }
 
-static const char *find_value(const struct labels *labels, uint32_t type, uint64_t value)
+static const char *find_value(const struct labels *labels, enum label_kind kind, uint32_t type,
+                              uint64_t value)
 {
     const struct label *owner =
         map_find(&labels->entries, &(struct label_key){LABEL_TYPE, 0, type});
     const char *text = NULL;
 
     while (owner != NULL && owner->values != 0 && text == NULL) {
-        text = find_text(labels, (struct label_key){LABEL_VALUE, owner->values, value});
+        text = find_text(labels, (struct label_key){kind, owner->values, value});
         owner = map_find(&labels->entries, &(struct label_key){LABEL_LINK, owner->values, type});
     }
     return text;
@@ -127,7 +164,14 @@ static const char *find_value(const struct labels *labels, uint32_t type, uint64
 
 const char *labels_value(const struct labels *labels, uint32_t type, uint64_t value)
 {
-    return or_number(labels, find_value(labels, type, value), value);
+    return or_number(labels, find_value(labels, LABEL_VALUE, type, value), value);
+}
+
+const char *labels_location(const struct labels *labels, uint32_t type, uint64_t value)
+{
+    const char *text = find_value(labels, LABEL_LOCATION, type, value);
+
+    return text != NULL ? text : "";
 }
 
 struct synonyms labels_synonyms(const struct labels *labels, uint32_t type)
@@ -142,7 +186,7 @@ struct synonyms labels_synonyms(const struct labels *labels, uint32_t type)
 
         /* 0 means that there is no event, whatever its label. */
         if (label.key.kind != LABEL_VALUE || label.text == NULL || value == 0 ||
-            find_value(labels, type, value) != label.text) {
+            find_value(labels, LABEL_VALUE, type, value) != label.text) {
             continue;
         }
 

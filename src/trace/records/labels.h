@@ -19,16 +19,23 @@ void labels_free(struct labels *labels);
 void labels_set_state(struct labels *labels, uint64_t state, const char *text);
 void labels_set_type(struct labels *labels, uint64_t type, const char *text);
 
+/* For a format that has no names for its states: those that Paraver's users know. */
+void labels_name_states(struct labels *labels);
+
 /* Values are labelled in blocks, numbered from 1, which several types may share. A type may have
  * several blocks, given in rising order, and then the latest that has the value counts.
  */
 void labels_set_value(struct labels *labels, uint32_t block, uint64_t value, const char *text);
+void labels_set_location(struct labels *labels, uint32_t block, uint64_t value, const char *text);
 void labels_share_values(struct labels *labels, uint64_t type, uint32_t block);
 
 /* The label, or else the number as text. It lives as long as the labels. */
 const char *labels_state(const struct labels *labels, uint32_t state) NEVER_NULL;
 const char *labels_type(const struct labels *labels, uint32_t type) NEVER_NULL;
 const char *labels_value(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
+
+/* The place in the source of a value that stands for a function, or "". */
+const char *labels_location(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
 
 /* The values of one type that share a label. Extrae numbers source lines by their address, so one
  * line may have another value in every rank.

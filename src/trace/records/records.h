@@ -28,6 +28,7 @@ enum lane {
     /* These are read before the others. */
     LANE_REGIONS, /* struct event, of a rank's first thread; all owners of the rank get them */
     LANE_MARKS,   /* struct whole_record: the events that the window flags name */
+    LANE_HALVES,  /* struct message_half, under the first thread of the receiver */
 
     LANE_COUNT,
     VISITED_LANE_COUNT = LANE_REGIONS,
@@ -53,8 +54,9 @@ enum {
     READING_SLOTS = 8
 };
 
-/* In place of a reading's set: here the thread turns to the tracer's set of counters whose number is
- * in the first slot. It lies among the readings because those of the same moment fall on both sides.
+/* In place of a reading's set: here the thread turns to the tracer's set of counters whose number
+ * is in the first slot. It lies among the readings because those of the same moment fall on both
+ * sides.
  */
 #define SET_CHANGE UINT32_MAX
 
@@ -78,6 +80,19 @@ struct PACKED message_end {
     uint64_t id; /* 0 if the message is not replayed; otherwise unique, and of no other meaning */
     uint32_t partner; /* a rank */
     uint32_t role;
+};
+
+/* A send or a receive that has yet to meet the other: trace/sort/matcher.h. */
+struct PACKED message_half {
+    uint64_t order; /* about the time at which it was posted; rises on each thread */
+    uint64_t logical_time;
+    uint64_t physical_time;
+    uint64_t size;
+    uint32_t sender; /* a rank */
+    uint32_t thread; /* on its own side */
+    uint32_t communicator;
+    uint32_t tag;
+    uint32_t is_receive;
 };
 
 struct PACKED whole_record {
@@ -111,6 +126,7 @@ static inline size_t record_size(enum lane lane)
         [LANE_WHOLE_EVENTS] = sizeof(struct whole_record),
         [LANE_WHOLE_MESSAGES] = sizeof(struct whole_message),
         [LANE_REGIONS] = sizeof(struct event),
+        [LANE_HALVES] = sizeof(struct message_half),
         [LANE_MARKS] = sizeof(struct whole_record),
     };
 

@@ -28,6 +28,8 @@ struct block_layout segment_layout(enum lane lane)
     static const uint32_t rising_besides_time[LANE_COUNT] = {
         [LANE_STATES] = RISING(struct state, end),
         [LANE_MESSAGES] = RISING(struct message_end, partner_time),
+        [LANE_HALVES] =
+            RISING(struct message_half, logical_time) | RISING(struct message_half, physical_time),
         [LANE_WHOLE_STATES] = RISING(struct whole_record, value),
         [LANE_WHOLE_MESSAGES] = RISING(struct whole_message, physical_send) |
                                 RISING(struct whole_message, logical_receive) |

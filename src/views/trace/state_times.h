@@ -9,10 +9,6 @@
  * is that of a thread which its rank has not yet started: "not created" is left for late ranks.
  */
 enum {
-    STATE_NOT_CREATED = 2,
-    STATE_SYNCHRONISATION = 5,
-    STATE_FORK_JOIN = 7,
-    STATE_IO = 12,
     RARE_STATES = 63, /* stands for every state from here on */
     STATE_SLOTS,
 };

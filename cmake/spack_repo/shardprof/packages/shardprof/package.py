@@ -28,6 +28,7 @@ class Shardprof(CMakePackage):
         version("main", branch="main")
 
     variant("isal", default=True, description="Inflate gzip with ISA-L")
+    variant("otf2", default=True, description="Read OTF2 traces")
     variant("avx2", default=True, description="On x86-64, build the AVX2 parser too")
 
     depends_on("c", type="build")
@@ -42,11 +43,13 @@ class Shardprof(CMakePackage):
     depends_on("cjson")
     depends_on("pcre2")
     depends_on("isa-l", when="+isal")
+    depends_on("otf2@3:", when="+otf2")
 
     def cmake_args(self) -> List[str]:
         return [
             self.define("BUILD_TESTING", False),
             self.define("HDF5_ROOT", self.spec["hdf5"].prefix),
             self.define_from_variant("SHARDPROF_ISAL", "isal"),
+            self.define_from_variant("SHARDPROF_OTF2", "otf2"),
             self.define_from_variant("SHARDPROF_AVX2", "avx2"),
         ]

@@ -1,0 +1,202 @@
+#include "trace/formats/otf2/messages.h"
+
+enum {
+    MOST_UNSETTLED = 1 << 10
+};
+
+/* When a send or a receive was posted. */
+struct posting {
+    uint64_t order; /* about its time, but never the same twice on a thread */
+    uint64_t call_start;
+};
+
+struct request {
+    uint64_t id;
+    struct posting posting;
+};
+
+struct thread_messages messages_make(struct activity *activity,
+                                     struct archive_communicators *communicators)
+{
+    return (struct thread_messages){
+        .activity = activity,
+        .communicators = communicators,
+        .requests = MAP_OF(struct request, uint64_t),
+        .received = VECTOR_OF(struct message_half),
+    };
+}
+
+void messages_free(struct thread_messages *messages)
+{
+    map_free(&messages->requests);
+    vector_free(&messages->received);
+}
+
+static struct posting post_now(struct thread_messages *messages)
+{
+    const struct activity *activity = messages->activity;
+    uint64_t order = larger(activity->time, messages->next_order);
+
+    messages->next_order = order + 1;
+    return (struct posting){order, activity->call != NULL ? activity->call_start : activity->time};
+}
+
+/* Fills in all of the half but its side and its sender. Returns the partner's rank, or NO_PARTNER.
+ */
+static int64_t address(struct thread_messages *messages, struct envelope envelope,
+                       struct posting posting, struct message_half *half)
+{
+    const struct activity *activity = messages->activity;
+    const struct archive_communicator *communicator =
+        communicators_find(messages->communicators, envelope.communicator);
+    int64_t partner = NO_PARTNER;
+
+    if (communicator != NULL) {
+        partner = communicators_partner(messages->communicators, communicator,
+                                        activity->location.rank, envelope.partner);
+        *half = (struct message_half){
+            .order = posting.order,
+            .logical_time = posting.call_start,
+            .physical_time = activity->time,
+            .size = envelope.size,
+            .thread = activity->location.thread,
+            .communicator = communicator->number,
+            .tag = envelope.tag,
+        };
+    }
+    messages->without_partner += partner == NO_PARTNER;
+    return partner;
+}
+
+static void add_half(struct recorder *recorder, uint32_t receiver, const struct message_half *half)
+{
+    struct location location = recorder_locate(recorder, receiver, 0, 0);
+
+    *(struct message_half *)recorder_extend(recorder, &location, LANE_HALVES) = *half;
+}
+
+void messages_send(struct thread_messages *messages, struct envelope envelope)
+{
+    struct message_half half;
+    int64_t receiver = address(messages, envelope, post_now(messages), &half);
+
+    if (receiver != NO_PARTNER) {
+        half.sender = messages->activity->location.rank;
+        add_half(messages->activity->recorder, (uint32_t)receiver, &half);
+    }
+}
+
+/* A moment at which one call ends and the next begins belongs to the next. So a receive that a
+ * coarse clock puts there is moved back into its own call.
+ */
+void messages_settle(struct thread_messages *messages, uint64_t next_call)
+{
+    const struct activity *activity = messages->activity;
+    struct message_half *halves = messages->received.items;
+
+    for (size_t i = 0; i < messages->received.count; i++) {
+        if (halves[i].physical_time == next_call && next_call > activity->call_start) {
+            halves[i].physical_time--;
+        }
+        add_half(activity->recorder, activity->location.rank, &halves[i]);
+    }
+    messages->received.count = 0;
+}
+
+static void complete(struct thread_messages *messages, struct envelope envelope,
+                     struct posting posting)
+{
+    struct message_half half;
+    int64_t sender = address(messages, envelope, posting, &half);
+
+    if (messages->received.count == MOST_UNSETTLED) {
+        messages_settle(messages, UINT64_MAX);
+    }
+    if (sender != NO_PARTNER) {
+        half.sender = (uint32_t)sender;
+        half.is_receive = true;
+        *(struct message_half *)vector_extend(&messages->received, 1) = half;
+    }
+}
+
+void messages_receive(struct thread_messages *messages, struct envelope envelope)
+{
+    complete(messages, envelope, post_now(messages));
+}
+
+void messages_begin_request(struct thread_messages *messages, uint64_t request)
+{
+    ((struct request *)MAP_ENTER(&messages->requests, &request))->posting = post_now(messages);
+}
+
+/* Forgets the request. Returns false if the thread did not begin it. */
+static bool take_request(struct thread_messages *messages, uint64_t id, struct posting *posting)
+{
+    const struct request *request = MAP_FIND(&messages->requests, &id);
+
+    if (request == NULL) {
+        return false;
+    }
+    *posting = request->posting;
+    map_remove(&messages->requests, request);
+    return true;
+}
+
+void messages_cancel_request(struct thread_messages *messages, uint64_t request)
+{
+    struct posting ignored;
+
+    take_request(messages, request, &ignored);
+}
+
+void messages_end_receive(struct thread_messages *messages, uint64_t request,
+                          struct envelope envelope)
+{
+    struct posting posting;
+
+    if (!take_request(messages, request, &posting)) {
+        messages->without_request++;
+        posting = post_now(messages);
+    }
+    complete(messages, envelope, posting);
+}
+
+/* The details of a call are events at its start. */
+static void add_details(struct thread_messages *messages, uint64_t call_start, uint32_t id,
+                        uint32_t root)
+{
+    const struct archive_communicator *communicator =
+        communicators_find(messages->communicators, id);
+    uint32_t rank = messages->activity->location.rank;
+
+    if (communicator == NULL) {
+        return;
+    }
+
+    bool is_root = root == OTF2_COLLECTIVE_ROOT_SELF ||
+                   communicators_partner(messages->communicators, communicator, rank, root) == rank;
+    uint64_t pairs[] = {EVENT_MPI_COMMUNICATOR,
+                        communicators_use(messages->communicators, communicator, rank),
+                        EVENT_MPI_ROOT, 1};
+    activity_add_events(messages->activity, call_start, pairs, is_root ? 2 : 1);
+}
+
+void messages_end_collective(struct thread_messages *messages, uint64_t request,
+                             uint32_t communicator, uint32_t root)
+{
+    struct posting posting;
+
+    if (take_request(messages, request, &posting)) {
+        add_details(messages, posting.call_start, communicator, root);
+    }
+}
+
+/* Score-P also has such records in the calls that make and free communicators. */
+void messages_collective(struct thread_messages *messages, uint32_t communicator, uint32_t root)
+{
+    const struct activity *activity = messages->activity;
+
+    if (activity->call != NULL && activity->call->type == EVENT_MPI_COLLECTIVE) {
+        add_details(messages, activity->call_start, communicator, root);
+    }
+}
