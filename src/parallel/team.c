@@ -141,13 +141,15 @@ static int next_piece(size_t size, size_t done)
 
 void team_combine(struct team *team, enum team_operation operation, uint64_t *values, size_t count)
 {
-    MPI_Op operations[] = {[TEAM_SUM] = MPI_SUM, [TEAM_MIN] = MPI_MIN, [TEAM_MAX] = MPI_MAX};
+    MPI_Op operations[] = {
+        [TEAM_SUM] = MPI_SUM, [TEAM_MIN] = MPI_MIN, [TEAM_MAX] = MPI_MAX, [TEAM_OR] = MPI_BOR};
 
     /* Some MPI libraries compare unsigned integers as signed. Flipping the top bit maps the one
      * order onto the other, and then signed comparison is what is asked for.
      */
-    uint64_t flip = operation == TEAM_SUM ? 0 : (uint64_t)1 << 63;
-    MPI_Datatype type = operation == TEAM_SUM ? MPI_UINT64_T : MPI_INT64_T;
+    bool compares = operation == TEAM_MIN || operation == TEAM_MAX;
+    uint64_t flip = compares ? (uint64_t)1 << 63 : 0;
+    MPI_Datatype type = compares ? MPI_INT64_T : MPI_UINT64_T;
 
     for (size_t i = 0; i < count; i++) {
         values[i] ^= flip;

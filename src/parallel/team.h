@@ -19,6 +19,7 @@ enum team_operation {
     TEAM_SUM,
     TEAM_MIN,
     TEAM_MAX,
+    TEAM_OR, /* bit by bit */
 };
 
 /* What one worker's part has cost since its team was made. */

@@ -13,9 +13,13 @@
 #define ATTRIBUTE_IDEAL_COMPUTE "ideal_compute_ns" /* the most time of a rank outside MPI calls */
 #define ATTRIBUTE_APPLICATION "application"        /* that whole-run tables are for, from 0 */
 #define ATTRIBUTE_WINDOW "window"                  /* text: the window flags, or "" */
+#define ATTRIBUTE_RECORDS_END "records_end_ns"     /* only in a trace that lost its tail */
 
 /* The key in /metadata whose value is "bursts" or "detailed", if the trace says. */
 #define METADATA_TRACING_MODE "tracing_mode"
+
+/* The key whose value lists the families of events that no analysis read, if there are any. */
+#define METADATA_NOT_ANALYSED "not_analysed"
 
 /* In place of a sum that does not fit 63 bits. */
 #define SUM_OVERFLOWED (-1)

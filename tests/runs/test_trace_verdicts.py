@@ -146,6 +146,15 @@ class CauseTest(VerdictTest):
         trace.span(0, 80 * MS, 100 * MS, prv.REGION, 3)
         self.assert_loss(self.result_of(trace), "serial code")
 
+    def test_events_that_were_not_analysed_are_named(self):
+        trace = make([[run(10)]], [[run(10)]])
+        self.assertNotIn("No analysis", self.show(self.result_of(trace)))
+
+        trace.records.insert(0, prv.Event(0, 0, 0, ((61000000, 2),)))
+        trace.event(1, MS, (30000000, 7))
+        self.assertIn("No analysis of sampled call stacks, pthread calls,",
+                      self.show(self.result_of(trace, workers=2)))
+
     def test_more_threads_than_cpus(self):
         path = make([[[(3, 25 * turn), run(25)] for turn in range(4)][thread // 2]
                      for thread in range(8)]).save(self.directory)

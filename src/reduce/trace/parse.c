@@ -110,10 +110,10 @@ static bool pool_findings(struct trace_job *work, const struct recorder *recorde
 
     trace->duration =
         team_combine_one(team, TEAM_MAX, larger(recorder->lanes.latest_time, trace->header.end_ns));
-    for (uint32_t mode = MODE_DETAILED; mode <= MODE_BURSTS; mode++) {
-        trace->tracing_modes |=
-            (uint32_t)team_combine_one(team, TEAM_MAX, recorder->tracing_modes & 1U << mode);
-    }
+    uint64_t seen[] = {recorder->tracing_modes, recorder->readings.types.omissions};
+    team_combine(team, TEAM_OR, seen, COUNT_OF(seen));
+    trace->tracing_modes = (uint32_t)seen[0];
+    trace->omissions = (uint32_t)seen[1];
     vector_append(&trace->counter_sets, sets->items, sets->count);
     team_gather_all(team, &trace->counter_sets);
     counter_sets_pool(&trace->counter_sets);

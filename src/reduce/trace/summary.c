@@ -9,6 +9,7 @@
 #include "trace/analyses/efficiency.h"
 #include "trace/analyses/plausibility.h"
 #include "trace/records/events.h"
+#include "trace/records/omissions.h"
 
 #define LEAST_IDEAL_SHARE 0.99
 
@@ -58,6 +59,17 @@ static void add_cuts(const struct trace_job *work, struct table *table)
     }
 }
 
+static void add_omissions(const struct trace_job *work, struct table *table)
+{
+    struct vector names = VECTOR_OF(char);
+
+    omissions_describe(work->trace.omissions, &names);
+    if (names.count > 0) {
+        add_fact(table, METADATA_NOT_ANALYSED, arena_duplicate(&table->texts, text_string(&names)));
+    }
+    vector_free(&names);
+}
+
 static void post_metadata(struct trace_job *work)
 {
     const struct trace_header *header = &work->trace.header;
@@ -79,6 +91,7 @@ static void post_metadata(struct trace_job *work)
     if (!work->options->skips_replay) {
         add_number(&table, "eager_limit_bytes", work->options->eager_limit);
     }
+    add_omissions(work, &table);
     add_cuts(work, &table);
     outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);

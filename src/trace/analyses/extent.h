@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define ATTRIBUTE_RECORDS_END "records_end_ns" /* only in a trace that lost its tail */
-
 /* Of all applications, whatever the windows. */
 struct extent {
     uint64_t latest_start;  /* of any state or event: a sorted file is whole up to here */

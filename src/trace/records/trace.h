@@ -38,6 +38,7 @@ struct trace {
     uint64_t duration;
     uint64_t cut_offset;        /* where it begins in the trace that it was first cut from */
     uint32_t tracing_modes;     /* bit m is set if mode m was used */
+    uint32_t omissions;         /* trace/records/omissions.h */
     struct vector counter_sets; /* pooled: trace/records/counter_sets.h */
     struct communicators communicators; /* on worker 0 */
     struct vector cuts;                 /* on worker 0 */

@@ -1,5 +1,7 @@
 #include "trace/records/type_cache.h"
 
+#include "trace/records/omissions.h"
+
 static struct cached_type on_all_threads(uint64_t type, enum action action, enum event_kind kind)
 {
     return (struct cached_type){type, {(uint8_t)action, (uint8_t)action}, kind};
@@ -10,15 +12,17 @@ static struct cached_type on_first_threads(uint64_t type, enum action action, en
     return (struct cached_type){type, {ACTION_IGNORE, (uint8_t)action}, kind};
 }
 
-struct cached_type type_look_up(const struct meanings *meanings, uint64_t type)
+struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
 {
     if (type > UINT32_MAX) {
         return on_all_threads(type, ACTION_REFUSE, KIND_NONE);
     }
 
-    enum event_kind kind = meanings_kind(meanings, (uint32_t)type);
+    enum event_kind kind = meanings_kind(cache->meanings, (uint32_t)type);
     switch (kind) {
     case KIND_NONE:
+        cache->omissions |= omission_of((uint32_t)type);
+        return on_all_threads(type, ACTION_IGNORE, kind);
     case KIND_TRACING:
         return on_all_threads(type, ACTION_IGNORE, kind);
     case KIND_COUNTER:

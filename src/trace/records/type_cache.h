@@ -29,10 +29,11 @@ struct cached_type {
 
 struct type_cache {
     const struct meanings *meanings; /* borrowed */
+    uint32_t omissions; /* of the types that were looked up: trace/records/omissions.h */
     struct cached_type entries[1 << TYPE_CACHE_BITS];
 };
 
-struct cached_type type_look_up(const struct meanings *meanings, uint64_t type);
+struct cached_type type_look_up(struct type_cache *cache, uint64_t type);
 
 static inline const struct cached_type *type_cache_find(struct type_cache *cache, uint64_t type)
 {
@@ -40,7 +41,7 @@ static inline const struct cached_type *type_cache_find(struct type_cache *cache
         &cache->entries[(type * 0x9e3779b97f4a7c15U) >> (64 - TYPE_CACHE_BITS)];
 
     if (UNLIKELY(cached->type != type)) {
-        *cached = type_look_up(cache->meanings, type);
+        *cached = type_look_up(cache, type);
     }
     return cached;
 }

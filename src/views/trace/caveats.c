@@ -170,4 +170,8 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
         add(sentences, arena_format(texts, "No frequency: %.1f GHz cannot be true.",
                                     rates->impossible_gigahertz));
     }
+    if (summary->not_analysed != NULL) {
+        add(sentences, arena_format(texts, "No analysis of %s, which the trace also holds.",
+                                    summary->not_analysed));
+    }
 }

@@ -139,6 +139,9 @@ static bool note_facts(void *context, const struct table *piece, struct error *e
         if (strcmp(facts[i].key, "cpus") == 0 && parse_unsigned(facts[i].value, &cpus)) {
             summary->cpu_count = (int64_t)smaller(cpus, INT64_MAX);
         }
+        if (strcmp(facts[i].key, METADATA_NOT_ANALYSED) == 0) {
+            summary->not_analysed = arena_duplicate(&summary->texts, facts[i].value);
+        }
         summary->is_burst_mode |= strcmp(facts[i].key, METADATA_TRACING_MODE) == 0 &&
                                   strcmp(facts[i].value, "bursts") == 0;
     }

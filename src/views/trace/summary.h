@@ -32,7 +32,8 @@ struct trace_totals {
 
 struct trace_summary {
     const char *path;
-    const char *window; /* the window flags of `reduce`, or "" */
+    const char *window;       /* the window flags of `reduce`, or "" */
+    const char *not_analysed; /* families of events, or NULL */
     int64_t duration_ns;
     int64_t analysed_ns;
     int64_t ideal_duration_ns; /* negative if absent */
