@@ -7,7 +7,7 @@ struct trace_header header_make(void)
     return (struct trace_header){
         .applications = VECTOR_OF(struct application),
         .ranks = VECTOR_OF(struct rank),
-        .streams = VECTOR_OF(bool),
+        .roles = VECTOR_OF(struct thread_role),
     };
 }
 
@@ -40,11 +40,22 @@ void header_end_application(struct trace_header *header)
     vector_append(&header->applications, &application, 1);
 }
 
+void header_set_role(struct trace_header *header, uint32_t thread, struct thread_role role)
+{
+    if (role.kind == THREAD_CPU && header->roles.count == 0) {
+        return;
+    }
+    while (header->roles.count < header->thread_count) {
+        vector_append(&header->roles, &(struct thread_role){THREAD_CPU, NO_DEVICE}, 1);
+    }
+    *(struct thread_role *)vector_at(&header->roles, thread) = role;
+}
+
 void header_free(struct trace_header *header)
 {
     vector_free(&header->applications);
     vector_free(&header->ranks);
-    vector_free(&header->streams);
+    vector_free(&header->roles);
 }
 
 uint32_t header_rank_of(const struct trace_header *header, uint32_t thread)

@@ -27,6 +27,24 @@ struct rank {
     uint32_t node; /* from 1; 0 if unknown */
 };
 
+enum thread_kind {
+    THREAD_CPU,    /* the only kind that the host's metrics count */
+    THREAD_STREAM, /* of a GPU: trace/records/gpu_recorder.h */
+    THREAD_OTHER,  /* no part of the program, like a row of sampled figures */
+};
+
+enum {
+    NO_DEVICE = -1
+};
+
+/* A stream's device is a number within its rank's node: ranks of one known node share the devices
+ * that have the same number. A rank's first thread should be of the CPU.
+ */
+struct thread_role {
+    enum thread_kind kind;
+    int32_t device;
+};
+
 struct trace_header {
     char date[64];
     const char *unit_name; /* of the input's own times; those of the records are nanoseconds */
@@ -38,8 +56,8 @@ struct trace_header {
     struct vector applications;
     struct vector ranks;
     uint32_t thread_count;
-    uint32_t widest_rank;  /* the most threads of one rank */
-    struct vector streams; /* of bool: whether each thread is a GPU's; empty if none is */
+    uint32_t widest_rank; /* the most threads of one rank */
+    struct vector roles;  /* of each thread; empty if all are of the CPU */
 };
 
 struct trace_header header_make(void);
@@ -62,12 +80,22 @@ static inline const struct application *header_application(const struct trace_he
     return (const struct application *)header->applications.items + application;
 }
 
+/* Once all ranks are added, for the thread with this index. Threads begin as the CPU's. */
+void header_set_role(struct trace_header *header, uint32_t thread, struct thread_role role);
+
+static inline struct thread_role header_role(const struct trace_header *header, uint32_t rank,
+                                             uint32_t thread)
+{
+    const struct thread_role *roles = header->roles.items;
+
+    return header->roles.count > 0 ? roles[header_rank(header, rank)->first_thread + thread]
+                                   : (struct thread_role){THREAD_CPU, NO_DEVICE};
+}
+
 static inline bool header_is_stream(const struct trace_header *header, uint32_t rank,
                                     uint32_t thread)
 {
-    const bool *streams = header->streams.items;
-
-    return header->streams.count > 0 && streams[header_rank(header, rank)->first_thread + thread];
+    return header_role(header, rank, thread).kind == THREAD_STREAM;
 }
 
 /* The rank that has the thread with this index. */

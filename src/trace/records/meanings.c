@@ -1,13 +1,17 @@
 #include "trace/records/meanings.h"
 
+#include <fnmatch.h>
+
 #include "base/text.h"
-#include "trace/records/events.h"
+#include "trace/records/gpu_events.h"
 
 enum {
     EVENT_MPI_SENT_SIZE = 50100001,
     EVENT_MPI_RECEIVED_SIZE = 50100002,
     FARTHEST_MOVE = 10, /* of a type, from its newest number */
     JAVA_TYPE_COUNT = 4,
+    GPU_TYPE_COUNT = 32, /* of one runtime */
+    HIP_OFFSET = EVENT_HIP_CALL - EVENT_CUDA_CALL,
 };
 
 /* The labels are matched whole, since those of their neighbours begin alike. */
@@ -20,6 +24,46 @@ static const struct {
     {KIND_NEW_OUTLINED_LINE, "OpenMP Outlined function at line/file"},
     {KIND_NEW_TASK, "OpenMP executed task"},
 };
+
+/* Every release of Extrae numbers these anew, and nsys2prv otherwise again. The first pattern that
+ * a label matches decides.
+ */
+static const struct {
+    enum event_kind cuda;
+    enum event_kind hip;
+    const char *patterns[3];
+} gpu_types[] = {
+    {KIND_CUDA_CALL, KIND_HIP_CALL, {"* library call", "* call"}},
+    {KIND_CUDA_KERNEL, KIND_HIP_KERNEL, {"* kernel execution", "CUDA kernel", "HIP kernel"}},
+    {KIND_CUDA_COPY, KIND_HIP_COPY, {"* memory transfer", "* memcpy kernel"}},
+    {KIND_CUDA_BYTES, KIND_HIP_BYTES, {"*memcpy*size*", "*transfer*size*", "*memory size*"}},
+};
+
+static uint32_t find_gpu_type(const struct labels *labels, uint32_t first, const char *pattern)
+{
+    for (uint32_t type = first; pattern != NULL && type < first + GPU_TYPE_COUNT; type++) {
+        if (fnmatch(pattern, labels_type(labels, type), FNM_CASEFOLD) == 0) {
+            return type;
+        }
+    }
+    return 0;
+}
+
+/* With no such label, the newest number holds unless it has another label. */
+static void follow_gpu_labels(const struct labels *labels, uint32_t first, size_t row,
+                              uint32_t *type)
+{
+    for (size_t i = 0; i < COUNT_OF(gpu_types[row].patterns); i++) {
+        uint32_t found = find_gpu_type(labels, first, gpu_types[row].patterns[i]);
+        if (found != 0) {
+            *type = found;
+            return;
+        }
+    }
+    if (fnmatch("*[!0-9]*", labels_type(labels, *type), 0) == 0) {
+        *type = 0;
+    }
+}
 
 /* The type near `newest` that has this label, or else `newest`. */
 static uint32_t find_type(const struct labels *labels, uint32_t newest, const char *label)
@@ -58,6 +102,18 @@ struct meanings meanings_resolve(void)
                 [KIND_NEW_OUTLINED] = EVENT_NEW_OUTLINED,
                 [KIND_OUTLINED_LINE] = EVENT_OUTLINED_LINE,
                 [KIND_NEW_OUTLINED_LINE] = EVENT_NEW_OUTLINED_LINE,
+                [KIND_CUDA_CALL] = EVENT_CUDA_CALL,
+                [KIND_HIP_CALL] = EVENT_HIP_CALL,
+                [KIND_OPENACC] = EVENT_OPENACC,
+                [KIND_OPENACC_DATA] = EVENT_OPENACC_DATA,
+                [KIND_OPENACC_LAUNCH] = EVENT_OPENACC_LAUNCH,
+                [KIND_CUDA_KERNEL] = EVENT_KERNEL,
+                [KIND_HIP_KERNEL] = EVENT_KERNEL + HIP_OFFSET,
+                [KIND_CUDA_COPY] = EVENT_COPY,
+                [KIND_HIP_COPY] = EVENT_COPY + HIP_OFFSET,
+                [KIND_CUDA_BYTES] = EVENT_COPY_BYTES,
+                [KIND_HIP_BYTES] = EVENT_COPY_BYTES + HIP_OFFSET,
+                [KIND_GPU_LENGTH] = EVENT_GPU_LENGTH,
                 [KIND_TRACING] = EVENT_TRACING,
                 [KIND_TRACING_MODE] = EVENT_TRACING_MODE,
                 [KIND_COUNTER_SET] = EVENT_COUNTER_SET,
@@ -73,6 +129,12 @@ void meanings_follow_labels(struct meanings *meanings, const struct labels *labe
         uint32_t *type = &meanings->types[renumbered[i].kind];
         *type = find_type(labels, *type, renumbered[i].label);
     }
+    for (size_t i = 0; i < COUNT_OF(gpu_types); i++) {
+        follow_gpu_labels(labels, EVENT_CUDA_CALL, i, &meanings->types[gpu_types[i].cuda]);
+        follow_gpu_labels(labels, EVENT_HIP_CALL, i, &meanings->types[gpu_types[i].hip]);
+    }
+    meanings->types[KIND_COMMUNICATION_KERNEL] =
+        find_gpu_type(labels, EVENT_CUDA_CALL, "NCCL kernel");
     for (uint32_t type = EVENT_JAVA; type < EVENT_JAVA + JAVA_TYPE_COUNT; type++) {
         meanings->has_java |= text_starts_with(labels_type(labels, type), "Java ");
     }
@@ -89,7 +151,7 @@ static bool is_counter(uint32_t type)
 
 enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type)
 {
-    for (enum event_kind kind = 0; kind < TYPED_KIND_COUNT; kind++) {
+    for (enum event_kind kind = 0; type != 0 && kind < TYPED_KIND_COUNT; kind++) {
         if (meanings->types[kind] == type) {
             return kind;
         }

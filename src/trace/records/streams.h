@@ -6,9 +6,7 @@
 #include "trace/records/labels.h"
 #include "trace/records/names.h"
 
-bool name_is_of_stream(const char *name);
-
-/* Fills the header's `streams` from the threads' names. */
+/* Sets the header's roles from the threads' names. */
 void streams_mark(struct trace_header *header, const struct names *names);
 
 /* Whether the labels are those of a program that uses a GPU. */

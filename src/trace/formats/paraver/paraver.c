@@ -187,7 +187,7 @@ static bool describe(void *state, struct trace *trace, struct error *error)
         streams_mark(&trace->header, &trace->names);
         warn_of_guesses(reader, trace, unread);
     }
-    team_broadcast(team, &trace->header.streams);
+    team_broadcast(team, &trace->header.roles);
     vector_free(&reader->header_line);
     vector_free(&reader->pcf.text);
     vector_free(&reader->row.text);

@@ -1,0 +1,44 @@
+#include "trace/records/gpu_recorder.h"
+
+void gpu_label_types(struct labels *labels)
+{
+    labels_set_type(labels, EVENT_CUDA_CALL, "GPU library call");
+    labels_set_type(labels, EVENT_KERNEL, "GPU kernel execution");
+    labels_set_type(labels, EVENT_COPY, "GPU memory transfer");
+    labels_set_state(labels, STATE_COPY, "Memory transfer");
+    labels_set_state(labels, STATE_LAUNCH, "Configuring accelerator");
+}
+
+static void add_span(struct recorder *recorder, const struct location *location,
+                     struct interval span, uint32_t type, uint64_t value, uint64_t bytes)
+{
+    const uint64_t pairs[] = {
+        type, value, EVENT_GPU_LENGTH, span.end - span.start, EVENT_COPY_BYTES, bytes,
+    };
+
+    recorder_add_events(recorder, location, span.start, pairs,
+                        pairs + COUNT_OF(pairs) - (bytes == 0 ? 2 : 0));
+    recorder->lanes.latest_time = larger(recorder->lanes.latest_time, span.end);
+}
+
+void recorder_add_kernel(struct recorder *recorder, const struct location *stream,
+                         struct interval span, uint64_t value, bool communicates)
+{
+    uint32_t state = communicates ? STATE_COPY : STATE_RUNNING;
+
+    add_span(recorder, stream, span, EVENT_KERNEL, value, 0);
+    recorder_add_state(recorder, stream, (struct state){span.start, span.end, state});
+}
+
+void recorder_add_copy(struct recorder *recorder, const struct location *stream,
+                       struct interval span, uint64_t value, uint64_t bytes)
+{
+    add_span(recorder, stream, span, EVENT_COPY, value, bytes);
+    recorder_add_state(recorder, stream, (struct state){span.start, span.end, STATE_COPY});
+}
+
+void recorder_add_gpu_call(struct recorder *recorder, const struct location *thread,
+                           struct interval span, uint64_t value)
+{
+    add_span(recorder, thread, span, EVENT_CUDA_CALL, value, 0);
+}
