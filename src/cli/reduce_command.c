@@ -82,6 +82,7 @@ const struct command reduce_command = {
     .examples = "  mpirun -n 8 shardprof reduce run.prv -o run.h5\n"
                 "  srun --mpi=pmix shardprof reduce run.prv.gz -o run.h5 --memory 512M\n"
                 "  shardprof reduce run.prv --dry-run\n"
+                "  shardprof reduce run.prv -o loop.h5 --focus auto\n"
                 "  shardprof reduce run.prv -o steady.h5 --window 1.5s:20s\n",
     .execute = execute,
 };

@@ -57,10 +57,11 @@ struct reduce_flags reduce_options_flags(struct reduce_options *options)
 {
     struct reduce_flags flags = {{
         {"Options", common_flags, options, NULL},
+        {"For a part of a trace", window_flags, &options->trace.window, &options->given_trace_flag},
         {"For a trace", trace_flags, &options->trace, &options->given_trace_flag},
     }};
 
-    profile_options_flags(&options->profile, &flags.groups[2]);
+    profile_options_flags(&options->profile, &flags.groups[3]);
     return flags;
 }
 

@@ -31,7 +31,7 @@ struct reduce_options {
 };
 
 struct reduce_flags {
-    struct flag_group groups[2 + MOST_PROFILE_FLAG_GROUPS + 1];
+    struct flag_group groups[3 + MOST_PROFILE_FLAG_GROUPS + 1];
 };
 
 struct reduce_options reduce_options_make(void);

@@ -115,6 +115,7 @@ bool trace_analyse(struct trace_job *work, struct error *error)
         .application = (uint32_t)work->options->application,
         .bins = (size_t)work->options->bins,
         .eager_limit = work->options->eager_limit,
+        .phases = &work->phases,
         .regions = &regions,
         .output = {&job->outbox, &job->warnings},
         .steps = work->options->skips_replay ? NULL : &work->steps,
@@ -126,8 +127,8 @@ bool trace_analyse(struct trace_job *work, struct error *error)
     visit_owned_ranks(work, &walker);
     finish_trace(work, &walker);
 
-    bool ok = shard_check(&work->shard, error) && spool_check(regions.spool, error) &&
-              spool_check(work->steps.spool, error);
+    bool ok = shard_check(&work->shard, error) && phases_check(&work->phases, error) &&
+              spool_check(regions.spool, error) && spool_check(work->steps.spool, error);
     walker_free(&walker);
     job_destroy_spool(job, regions.spool);
     region_list_free(&regions);

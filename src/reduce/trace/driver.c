@@ -2,6 +2,7 @@
 
 #include "reduce/dry_run.h"
 #include "reduce/trace/analyse.h"
+#include "reduce/trace/loops.h"
 #include "reduce/trace/parse.h"
 #include "reduce/trace/plan.h"
 #include "reduce/trace/replay.h"
@@ -10,8 +11,9 @@
 
 static bool run_phases(struct trace_job *work, struct error *error)
 {
-    bool ok = trace_parse(work, error) && trace_choose_windows(work, error) &&
-              trace_analyse(work, error) && trace_replay(work, error);
+    bool ok = trace_parse(work, error) && trace_find_loops(work, error) &&
+              trace_choose_windows(work, error) && trace_analyse(work, error) &&
+              trace_replay(work, error);
 
     if (ok && team_leads(work->job->team)) {
         trace_summarise(work);
@@ -32,7 +34,7 @@ static struct workload workload_of(const struct trace_job *work)
 bool reduce_trace(struct job *job, const struct trace_format *format, struct error *error)
 {
     struct trace_job work = trace_job_make(job, format);
-    bool ok = trace_plan(&work, error);
+    bool ok = trace_plan(&work, error) && trace_look_up_events(&work, error);
 
     if (ok && job->options->is_dry_run) {
         dry_run_report(job, workload_of(&work));

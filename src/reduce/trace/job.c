@@ -20,6 +20,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
         .shares = {.files = VECTOR_OF(struct trace_file), .ranges = VECTOR_OF(struct trace_range)},
         .trace = trace_make(),
         .shard = shard_make(job_create_spool(job, SHARD_DIVISOR)),
+        .phases = phases_make(job->options->memory / PHASES_DIVISOR, job->options->scratch),
         .steps = step_streams_make(job->options->memory, job->options->scratch),
         .thread_rows = VECTOR_OF(struct thread_row),
     };
@@ -35,6 +36,7 @@ void trace_job_free(struct trace_job *work)
     trace_free(&work->trace);
     owners_free(&work->owners);
     trace_job_drop_shard(work);
+    work->job->provenance.spilled_bytes += phases_free(&work->phases);
     windows_free(&work->windows);
     step_streams_free(&work->steps);
     vector_free(&work->thread_rows);

@@ -8,6 +8,7 @@
 #include "reduce/job.h"
 #include "trace/analyses/extent.h"
 #include "trace/formats/format.h"
+#include "trace/records/phases.h"
 #include "trace/records/windows.h"
 #include "trace/replay/replay.h"
 #include "trace/sort/owners.h"
@@ -21,6 +22,7 @@ enum trace_memory_divisor {
     REGIONS_DIVISOR = 16,
     ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
     SPLIT_DIVISOR = 16,
+    PHASES_DIVISOR = 16,
     CURSOR_DIVISOR = 128, /* for each lane */
 };
 
@@ -37,6 +39,9 @@ struct trace_job {
     struct owners owners;
     struct shard shard;
     struct spool *split_spool; /* for the shard, if threads form groups */
+    struct phases phases;
+    struct event_choice from_event; /* those of the options, as this trace numbers them */
+    struct event_choice to_event;
     struct windows windows;
 
     /* From the analyses and the replay. */

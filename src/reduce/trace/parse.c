@@ -33,13 +33,13 @@ static struct recorder_settings settings_for(const struct trace_job *work)
         .replayed_application = (uint32_t)options->application,
     };
 
-    if (options->from_event.is_given) {
-        settings.mark_types[settings.mark_type_count++] = options->from_event.type;
+    if (work->from_event.is_given) {
+        settings.mark_types[settings.mark_type_count++] = work->from_event.type;
     }
-    if (options->to_event.is_given) {
-        settings.mark_types[settings.mark_type_count++] = options->to_event.type;
+    if (work->to_event.is_given) {
+        settings.mark_types[settings.mark_type_count++] = work->to_event.type;
     }
-    if (options->region_of_interest) {
+    if (options->window.region_of_interest) {
         settings.mark_types[settings.mark_type_count++] = work->trace.meanings.types[KIND_TRACING];
     }
     return settings;
@@ -65,6 +65,9 @@ static bool read_input(struct trace_job *work, struct rounds *rounds, struct err
 
     bool ok = rounds_run(rounds, read_round, &reading, error) &&
               work->format->finish(work->reader, &work->trace, error);
+    if (ok && work->format->add_loops != NULL && team_leads(work->job->team)) {
+        work->format->add_loops(work->reader, &work->phases);
+    }
     work->format->destroy(work->reader);
     work->reader = NULL;
     return ok;

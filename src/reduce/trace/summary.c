@@ -26,7 +26,7 @@ static void set_attributes(struct trace_job *work)
         job_set_integer(job, ATTRIBUTE_IDEAL_DURATION, (int64_t)work->ideal.duration);
         job_set_integer(job, ATTRIBUTE_IDEAL_COMPUTE, (int64_t)work->ideal.compute);
     }
-    trace_options_describe_window(work->options, &window);
+    window_options_describe(&work->options->window, &window);
     job_set_text(job, ATTRIBUTE_WINDOW, text_string(&window));
     vector_free(&window);
 }

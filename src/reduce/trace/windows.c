@@ -2,16 +2,44 @@
 
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "base/units.h"
+#include "reduce/trace/focus.h"
 #include "trace/analyses/marks.h"
+#include "trace/records/event_names.h"
+
+static bool look_up(const struct trace_job *work, const char *flag,
+                    const struct event_option *event, struct event_choice *choice,
+                    struct error *error)
+{
+    if (event->name == NULL) {
+        return true;
+    }
+
+    char *name = format_text("%.*s", event->name_length, event->name);
+    *choice = (struct event_choice){.is_given = true, .occurrence = event->occurrence};
+
+    bool ok =
+        event_name_look_up(&work->trace.labels, name, choice, error) ||
+        FAIL_USAGE(error, "%s: '%s', which --%s names, %s", work->path, name, flag, error->text);
+    free(name);
+    return ok;
+}
+
+bool trace_look_up_events(struct trace_job *work, struct error *error)
+{
+    const struct window_options *options = &work->options->window;
+
+    return look_up(work, "from-event", &options->from_event, &work->from_event, error) &&
+           look_up(work, "to-event", &options->to_event, &work->to_event, error);
+}
 
 /* Collective. The marks of all threads of the analysed application. */
 static struct marks find_marks(struct trace_job *work)
 {
     struct team *team = work->job->team;
     const uint32_t *owned = work->owners.first_threads + team_worker(team);
-    struct marks marks =
-        marks_make(&work->trace, work->options->from_event, work->options->to_event);
+    struct marks marks = marks_make(&work->trace, work->from_event, work->to_event);
 
     shard_rewind(&work->shard);
     for (uint32_t thread = owned[0]; thread < owned[1]; thread++) {
@@ -33,12 +61,11 @@ static struct marks find_marks(struct trace_job *work)
 }
 
 static bool fail_missing(const struct trace_job *work, const char *flag,
-                         const struct event_choice *event, struct error *error)
+                         const struct event_option *event, struct error *error)
 {
     return FAIL(error,
-                "%s: no thread has occurrence %" PRIu64 " of the event %" PRIu32 "=%" PRIu64
-                ", which --%s names",
-                work->path, event->occurrence, event->type, event->value, flag);
+                "%s: no thread has occurrence %" PRIu64 " of the event %.*s, which --%s names",
+                work->path, event->occurrence, event->name_length, event->name, flag);
 }
 
 static bool narrow_by_marks(struct trace_job *work, const struct marks *marks,
@@ -46,23 +73,23 @@ static bool narrow_by_marks(struct trace_job *work, const struct marks *marks,
 {
     struct interval bounds = {0, UINT64_MAX};
 
-    if (work->options->region_of_interest && marks->was_switched_off) {
+    if (work->options->window.region_of_interest && marks->was_switched_off) {
         intervals->count = 0;
         vector_append(intervals, marks->traced.items, marks->traced.count);
-    } else if (work->options->region_of_interest && team_leads(work->job->team)) {
+    } else if (work->options->window.region_of_interest && team_leads(work->job->team)) {
         trace_job_warn(work, "no_roi",
                        "tracing was never switched off, so --roi is the whole trace");
     }
 
     if (marks->from.is_given) {
         if (marks->earliest_from == UINT64_MAX) {
-            return fail_missing(work, "from-event", &marks->from, error);
+            return fail_missing(work, "from-event", &work->options->window.from_event, error);
         }
         bounds.start = marks->earliest_from;
     }
     if (marks->to.is_given) {
         if (marks->after_latest_to == 0) {
-            return fail_missing(work, "to-event", &marks->to, error);
+            return fail_missing(work, "to-event", &work->options->window.to_event, error);
         }
         bounds.end = marks->after_latest_to - 1;
     }
@@ -73,9 +100,9 @@ static bool narrow_by_marks(struct trace_job *work, const struct marks *marks,
 /* The flags narrow each other. */
 static bool narrow(struct trace_job *work, struct vector *intervals, struct error *error)
 {
-    const struct trace_options *options = work->options;
+    const struct window_options *options = &work->options->window;
 
-    if (options->region_of_interest || options->from_event.is_given || options->to_event.is_given) {
+    if (options->region_of_interest || work->from_event.is_given || work->to_event.is_given) {
         struct marks marks = find_marks(work);
         bool ok = team_agree(work->job->team, shard_check(&work->shard, error), error) &&
                   narrow_by_marks(work, &marks, intervals, error);
@@ -84,8 +111,11 @@ static bool narrow(struct trace_job *work, struct vector *intervals, struct erro
             return false;
         }
     }
-    if (options->window.is_given) {
-        intervals_clip(intervals, (struct interval){options->window.start, options->window.end});
+    if (!trace_narrow_to_focus(work, intervals, error)) {
+        return false;
+    }
+    if (options->time.is_given) {
+        intervals_clip(intervals, (struct interval){options->time.start, options->time.end});
     }
     return intervals->count > 0 ||
            FAIL(error,

@@ -13,6 +13,7 @@
 #include "trace/analyses/region_list.h"
 #include "trace/analyses/step_streams.h"
 #include "trace/analyses/totals.h"
+#include "trace/records/phases.h"
 #include "trace/records/trace.h"
 
 /* What an analysis may ask for when it is created. It keeps what it reads, and all outlives it. */
@@ -22,6 +23,7 @@ struct analysis_setup {
     uint32_t application; /* that the tables of the whole trace are for */
     size_t bins;
     uint64_t eager_limit;
+    struct phases *phases;       /* to which the analyses add their sums */
     struct region_list *regions; /* always those of the rank that is being visited */
 
     struct analysis_output output;
@@ -97,6 +99,7 @@ extern const struct analysis calls_analysis;
 extern const struct analysis bursts_analysis;
 extern const struct analysis messages_analysis;
 extern const struct analysis timeline_analysis;
+extern const struct analysis phase_times_analysis;
 extern const struct analysis records_analysis;
 extern const struct analysis call_steps_analysis;
 extern const struct analysis extent_analysis;

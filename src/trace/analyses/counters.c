@@ -6,7 +6,11 @@
  */
 #include "base/memory.h"
 #include "trace/analyses/counter_sums.h"
+#include "trace/analyses/phase_counts.h"
 #include "trace/records/counter_sets.h"
+
+/* A counter that is live for less of the useful time gives no count for a phase. */
+#define LEAST_LIVE_SHARE 0.99
 
 /* These are also summed for each function. */
 enum function_counter {
@@ -38,6 +42,7 @@ struct counters {
     const struct trace *trace;
     const struct windows *windows;
     struct region_list *region_list;
+    struct phases *phases;
     struct analysis_output output;
 
     struct burst_pieces pieces;
@@ -45,6 +50,7 @@ struct counters {
     struct streak streak;
     uint32_t function_types[FUNCTION_COUNTERS];
     struct span_counts by_function[FUNCTION_COUNTERS]; /* in the order of the region list */
+    struct phase_counts by_phase[FUNCTION_COUNTERS];
     struct current_region region;
     uint64_t next_region;
     struct table rows;
@@ -57,6 +63,7 @@ static void *create(const struct analysis_setup *setup)
     counters->trace = setup->trace;
     counters->windows = setup->windows;
     counters->region_list = setup->regions;
+    counters->phases = setup->phases;
     counters->output = setup->output;
     counters->function_types[INSTRUCTIONS] = setup->trace->meanings.instructions;
     counters->function_types[CYCLES] = setup->trace->meanings.cycles;
@@ -82,7 +89,6 @@ static void begin_thread(void *state, const struct place *place)
 {
     struct counters *counters = state;
 
-    (void)place;
     counters->pieces = burst_pieces_make(counters->windows);
     counters->sums = counter_sums_make(counters->trace);
     counters->region = (struct current_region){0};
@@ -90,6 +96,11 @@ static void begin_thread(void *state, const struct place *place)
     for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
         span_counts_reset(&counters->by_function[which],
                           counters->region_list->functions.entries.count);
+        counters->by_phase[which] = (struct phase_counts){
+            .phases = place->is_in_application ? counters->phases : NULL,
+            .windows = counters->windows,
+            .counter = which == INSTRUCTIONS ? PHASE_INSTRUCTIONS : PHASE_CYCLES,
+        };
     }
 }
 
@@ -163,7 +174,8 @@ static void begin_streak(struct counters *counters, const struct counter_set *se
         .set = set,
         .function_slots = {-1, -1},
         .mark = burst_pieces_mark(&counters->pieces, time),
-        .last_time = windows_next_edge(counters->windows, time),
+        .last_time = smaller(windows_next_edge(counters->windows, time),
+                             phase_counts_next_edge(counters->phases, time)),
         .is_analysed = windows_hold(counters->windows, time),
     };
     for (int slot = 0; slot < READING_SLOTS; slot++) {
@@ -175,14 +187,24 @@ static void begin_streak(struct counters *counters, const struct counter_set *se
     }
 }
 
-static struct span_counts *function_counts_of(struct counters *counters, uint32_t type)
+static void take_value(struct counters *counters, uint32_t type, struct counted reading)
 {
-    for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
-        if (type == counters->function_types[which]) {
-            return &counters->by_function[which];
-        }
+    size_t which = type == counters->function_types[INSTRUCTIONS] ? INSTRUCTIONS : CYCLES;
+
+    if (type != counters->function_types[which]) {
+        counter_sums_take(&counters->sums, &counters->pieces, type, reading, NULL);
+        return;
     }
-    return NULL;
+
+    const struct counter_sum *sum = counter_sums_of(&counters->sums, type);
+    struct interval burst = counters->pieces.burst;
+    struct interval piece = {larger(burst.start + 1, sum->mark.next_time) - 1,
+                             smaller(burst.end, reading.time)};
+    uint64_t before = sum->useful;
+
+    counter_sums_take(&counters->sums, &counters->pieces, type, reading,
+                      &counters->by_function[which]);
+    phase_counts_take(&counters->by_phase[which], reading.time, piece, before, sum->useful);
 }
 
 static void take_any_reading(struct counters *counters, const struct counter_reading *reading)
@@ -204,8 +226,7 @@ static void take_any_reading(struct counters *counters, const struct counter_rea
         if (slot + 1 < set->slot_count && set->types.slots[slot + 1] == SLOT_HIGH_HALF) {
             counted.value |= (uint64_t)reading->slots[++slot] << 32;
         }
-        counter_sums_take(&counters->sums, &counters->pieces, type, counted,
-                          function_counts_of(counters, type));
+        take_value(counters, type, counted);
     }
     if (set != NULL && set->is_plain) {
         begin_streak(counters, set, reading->time);
@@ -301,6 +322,25 @@ static void visit(void *state, const struct slice *slice)
     end_streak(counters);
 }
 
+static uint64_t trusted_count(const struct thread_row *thread, int64_t count, int64_t live_ns,
+                              int64_t garbage_readings)
+{
+    bool is_whole = (double)live_ns >= LEAST_LIVE_SHARE * (double)thread->useful_ns;
+
+    return count == 0 || (is_whole && garbage_readings == 0) ? (uint64_t)count : UINT64_MAX;
+}
+
+static void finish_phases(struct counters *counters, const struct thread_row *thread)
+{
+    phase_counts_finish(&counters->by_phase[INSTRUCTIONS],
+                        trusted_count(thread, thread->useful_instructions,
+                                      thread->instructions_live_ns,
+                                      thread->garbage_instruction_readings));
+    phase_counts_finish(&counters->by_phase[CYCLES],
+                        trusted_count(thread, thread->useful_cycles, thread->cycles_live_ns,
+                                      thread->garbage_cycle_readings));
+}
+
 static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct counters *counters = state;
@@ -312,6 +352,7 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
         summary->functions[i].useful_cycles = table_sum(cycles[i]);
     }
     counter_sums_finish(&counters->sums, &counters->pieces, &summary->row, &counters->rows.rows);
+    finish_phases(counters, &summary->row);
     counter_sums_warn(&counters->sums, counters->output, place);
     output_post_if_full(counters->output, &counters->rows, place);
 

@@ -30,7 +30,9 @@ void marks_free(struct marks *marks)
 static bool is_chosen(const struct event_choice *choice, const struct whole_record *event,
                       uint64_t *count)
 {
-    return choice->is_given && event->type == choice->type && event->value == choice->value &&
+    bool has_value = choice->takes_any_value ? event->value != 0 : event->value == choice->value;
+
+    return choice->is_given && event->type == choice->type && has_value &&
            ++*count == choice->occurrence;
 }
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 static const struct analysis *const analyses[] = {
-    &states_analysis,     &counters_analysis, &regions_analysis,  &calls_analysis,
-    &bursts_analysis,     &messages_analysis, &timeline_analysis, &records_analysis,
-    &call_steps_analysis, &extent_analysis,
+    &states_analysis,  &counters_analysis,   &regions_analysis,  &calls_analysis,
+    &bursts_analysis,  &messages_analysis,   &timeline_analysis, &phase_times_analysis,
+    &records_analysis, &call_steps_analysis, &extent_analysis,
 };
 
 /* The lanes of one thread, read side by side. */

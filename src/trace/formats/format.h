@@ -10,6 +10,7 @@
 #include "base/warnings.h"
 #include "input/file.h"
 #include "parallel/team.h"
+#include "trace/records/phases.h"
 #include "trace/records/recorder.h"
 #include "trace/records/trace.h"
 
@@ -91,6 +92,11 @@ struct trace_format {
      * communicators and cuts to the trace.
      */
     bool (*finish)(void *reader, struct trace *trace, struct error *error);
+
+    /* May be NULL. On worker 0 alone, after `finish`: adds the loops that the input itself marks,
+     * with phases_begin_loop() and phases_end_iteration(). If it adds none, they are searched for.
+     */
+    void (*add_loops)(void *reader, struct phases *phases);
 
     void (*destroy)(void *reader);
 };

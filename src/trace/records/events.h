@@ -50,6 +50,7 @@ enum event_type {
     EVENT_MPI_TIME = 54000009, /* in burst mode */
     EVENT_CALLER = 70000001,
     EVENT_CALLER_LINE = 80000001,
+    EVENT_LAST_CALLER_LINE = 80000100, /* there is a type for each level */
 
     EVENT_USER_FUNCTION = 60000019,
     EVENT_PARALLEL = 60000001,
@@ -73,12 +74,13 @@ enum tracing_mode {
     MODE_BURSTS = 2,
 };
 
-/* An event that the user names: TYPE=VALUE[:N]. */
+/* An event that the user names. */
 struct event_choice {
     bool is_given;
     uint32_t type;
     uint64_t value;
-    uint64_t occurrence; /* on one thread, from 1 */
+    bool takes_any_value; /* but 0 */
+    uint64_t occurrence;  /* on one thread, from 1 */
 };
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "trace/records/events.h"
 
 /* All types of a block share its values, so these are kept once, under the block's number. */
@@ -172,6 +173,47 @@ const char *labels_location(const struct labels *labels, uint32_t type, uint64_t
     const char *text = find_value(labels, LABEL_LOCATION, type, value);
 
     return text != NULL ? text : "";
+}
+
+static bool is_named(const struct label *label, enum label_kind kind, const char *text)
+{
+    if (label->key.kind != kind || label->text == NULL) {
+        return false;
+    }
+
+    const char *bracket = strstr(label->text, " [");
+    const char *whole = bracket != NULL ? bracket + strlen(" [") : NULL;
+
+    return strcmp(label->text, text) == 0 || (whole != NULL && text_starts_with(whole, text) &&
+                                              strcmp(whole + strlen(text), "]") == 0);
+}
+
+void labels_find_types(const struct labels *labels, const char *text, struct vector *types)
+{
+    const struct label *all = labels->entries.entries.items;
+
+    for (size_t i = 0; i < labels->entries.entries.count; i++) {
+        if (is_named(&all[i], LABEL_TYPE, text) && all[i].key.number <= UINT32_MAX) {
+            vector_append(types, &(uint32_t){(uint32_t)all[i].key.number}, 1);
+        }
+    }
+}
+
+void labels_find_values(const struct labels *labels, const char *text, struct vector *values)
+{
+    const struct label *all = labels->entries.entries.items;
+    size_t count = labels->entries.entries.count;
+
+    for (size_t i = 0; i < count; i++) {
+        for (size_t owner = 0; owner < count && is_named(&all[i], LABEL_VALUE, text); owner++) {
+            struct labelled_value found = {(uint32_t)all[owner].key.number, all[i].key.number};
+
+            if (all[owner].key.kind == LABEL_TYPE && all[owner].key.number <= UINT32_MAX &&
+                find_value(labels, LABEL_VALUE, found.type, found.value) == all[i].text) {
+                vector_append(values, &found, 1);
+            }
+        }
+    }
 }
 
 struct synonyms labels_synonyms(const struct labels *labels, uint32_t type)

@@ -37,6 +37,17 @@ const char *labels_value(const struct labels *labels, uint32_t type, uint64_t va
 /* The place in the source of a value that stands for a function, or "". */
 const char *labels_location(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
 
+struct labelled_value {
+    uint32_t type;
+    uint64_t value;
+};
+
+/* These append whatever has that label, to a VECTOR_OF(uint32_t) and to a VECTOR_OF(struct
+ * labelled_value). Extrae's "short..form [whole name]" is also found by the whole name.
+ */
+void labels_find_types(const struct labels *labels, const char *text, struct vector *types);
+void labels_find_values(const struct labels *labels, const char *text, struct vector *values);
+
 /* The values of one type that share a label. Extrae numbers source lines by their address, so one
  * line may have another value in every rank.
  */

@@ -22,7 +22,8 @@ enum mpi_value {
     CALL_SCATTERV = 16,
     CALL_ALLGATHER = 17,
     CALL_SCAN = 30,
-    CALL_INIT = 31,
+    CALL_INIT = 31, /* and MPI_Init_thread */
+    CALL_FINALIZE = 32,
     CALL_SSEND = 34,
     CALL_RSEND = 35,
     CALL_SENDRECV = 41,

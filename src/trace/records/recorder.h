@@ -104,6 +104,26 @@ static inline bool recorder_needs_sizes(const struct recorder *recorder, const u
            call_is_gather(first_pair[1]) || call_is_scatter(first_pair[1]);
 }
 
+/* Adds a caller's line to the record of its moment, which is made if `callers` is NULL. */
+static inline struct outer_callers *recorder_add_caller(struct recorder *recorder,
+                                                        const struct location *location,
+                                                        struct outer_callers *callers,
+                                                        uint64_t time, const uint64_t *pair)
+{
+    uint64_t slot = pair[0] - (EVENT_CALLER_LINE + 1);
+
+    if (callers == NULL) {
+        callers = recorder_extend(recorder, location, LANE_OUTER_CALLERS);
+        *callers = (struct outer_callers){.time = time};
+    }
+    if (slot < NAMED_OUTER_CALLERS) {
+        callers->lines[slot] += (uint32_t)pair[1];
+    } else {
+        callers->lines[NAMED_OUTER_CALLERS] += (uint32_t)hash_mix(hash_mix(pair[1]) + slot);
+    }
+    return callers;
+}
+
 /* The events of one moment, from `pairs` to before `end`: each is its type and then its value.
  * Returns false at a type that does not fit 32 bits, and the records must then not be used.
  */
@@ -112,6 +132,7 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
 {
     const uint64_t *first_pair = pairs;
     bool is_first_thread = location->thread == 0;
+    struct outer_callers *callers = NULL;
 
     if (UNLIKELY(recorder->keeps_whole_events)) {
         recorder_keep_whole_events(recorder, *location, time, pairs, end);
@@ -133,6 +154,8 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
             struct counter_reading *reading = recorder_extend(recorder, location, LANE_READINGS);
             reading->time = time;
             pairs = reading_fill(&recorder->readings, pairs, end, reading) - 2;
+        } else if (action == ACTION_OUTER_CALLER) {
+            callers = recorder_add_caller(recorder, location, callers, time, pairs);
         } else if (action == ACTION_REGION || (action == ACTION_REGION_NAME && pairs[1] != 0)) {
             *(struct event *)recorder_extend(recorder, location, LANE_REGIONS) =
                 (struct event){time, pairs[1], type->kind};

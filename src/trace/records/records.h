@@ -28,7 +28,8 @@ enum lane {
     /* These are read before the others. */
     LANE_REGIONS, /* struct event, of a rank's first thread; all owners of the rank get them */
     LANE_MARKS,   /* struct whole_record: the events that the window flags name */
-    LANE_HALVES,  /* struct message_half, under the first thread of the receiver */
+    LANE_OUTER_CALLERS, /* struct outer_callers, of a rank's first thread */
+    LANE_HALVES,        /* struct message_half, under the first thread of the receiver */
 
     LANE_COUNT,
     VISITED_LANE_COUNT = LANE_REGIONS,
@@ -47,6 +48,19 @@ struct PACKED event {
     uint64_t time;
     uint64_t value;
     uint32_t kind; /* an enum event_kind */
+};
+
+enum {
+    NAMED_OUTER_CALLERS = 3,
+    OUTER_CALLER_SLOTS = NAMED_OUTER_CALLERS + 1,
+};
+
+/* The lines of an MPI call's callers, from the second level on. The last slot holds a hash of all
+ * further levels. Records of one time add up, slot by slot.
+ */
+struct PACKED outer_callers {
+    uint64_t time;
+    uint32_t lines[OUTER_CALLER_SLOTS];
 };
 
 /* Extrae reads at most this many counters at once. More at one time make several readings. */
@@ -128,6 +142,7 @@ static inline size_t record_size(enum lane lane)
         [LANE_REGIONS] = sizeof(struct event),
         [LANE_HALVES] = sizeof(struct message_half),
         [LANE_MARKS] = sizeof(struct whole_record),
+        [LANE_OUTER_CALLERS] = sizeof(struct outer_callers),
     };
 
     return sizes[lane];

@@ -1,5 +1,6 @@
 #include "trace/records/type_cache.h"
 
+#include "trace/records/events.h"
 #include "trace/records/omissions.h"
 
 static struct cached_type on_all_threads(uint64_t type, enum action action, enum event_kind kind)
@@ -16,6 +17,10 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
 {
     if (type > UINT32_MAX) {
         return on_all_threads(type, ACTION_REFUSE, KIND_NONE);
+    }
+
+    if (type > EVENT_CALLER_LINE && type <= EVENT_LAST_CALLER_LINE) {
+        return on_first_threads(type, ACTION_OUTER_CALLER, KIND_CALLER_LINE);
     }
 
     enum event_kind kind = meanings_kind(cache->meanings, (uint32_t)type);

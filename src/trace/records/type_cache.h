@@ -15,6 +15,7 @@ enum action {
     ACTION_SIZE, /* needed only to tell the root of a gather or a scatter */
     ACTION_COUNTER,
     ACTION_COUNTER_SET,
+    ACTION_OUTER_CALLER,
     ACTION_REGION,
     ACTION_REGION_NAME, /* needed only when it opens */
     ACTION_MODE,

@@ -4,6 +4,8 @@
 
 #include "base/integers.h"
 #include "input/file.h"
+#include "views/scaling/loop_rows.h"
+#include "views/scaling/loop_warnings.h"
 #include "views/trace/findings.h"
 
 /* Scaling is weak if the instructions of a thread stay above this share of the smallest trace's. */
@@ -272,6 +274,12 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
         guess_kind(scaling);
     }
     add_rows(scaling);
+    if (scaling_wants_loop_rows(scaling)) {
+        struct scaling loops = scaling_of_loops(scaling);
+        add_rows(&loops);
+        scaling_take_loop_rows(scaling, &loops);
+    }
+    scaling_warn_of_loops(scaling);
     trace_differences(scaling->traces.items, scaling->traces.count, scaling->reference,
                       &scaling->warnings, &scaling->arena);
     return true;

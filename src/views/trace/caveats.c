@@ -1,4 +1,5 @@
 /* The cautions, the differences and the gaps of findings.h. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -63,6 +64,26 @@ void trace_cautions(const struct trace_summary *summary, struct vector *sentence
     }
 }
 
+void trace_loop_cautions(const struct trace_summary *summary, struct vector *sentences,
+                         struct arena *texts)
+{
+    const struct run_phase_row *loop = trace_analysed_loop(&summary->phases, &summary->windows);
+    double whole = trace_efficiency(summary, POP_BSC, "parallel_efficiency");
+
+    if (loop == NULL || !trace_has_efficiency(summary) ||
+        !loop_changes_verdict(whole, loop->parallel_efficiency)) {
+        return;
+    }
+
+    const char *outside = trace_outside_loop(&summary->phases);
+    add(sentences,
+        arena_format(texts,
+                     "%c%s changes the verdict: parallel efficiency is %s here, but %s in "
+                     "the main loop. 'reduce --focus auto' analyses the loop alone.",
+                     toupper(outside[0]), outside + 1, human_percent(whole).text,
+                     human_percent(loop->parallel_efficiency).text));
+}
+
 static const char *describe_window(const struct trace_summary *trace)
 {
     return trace->window[0] != '\0' ? trace->window : "the whole trace";
@@ -108,7 +129,7 @@ void trace_differences(const struct trace_summary *traces, size_t count, size_t 
     }
     if (count > 1 && strstr(standard->window, "--window") != NULL) {
         add(sentences, "a --window of fixed times need not hold the same work in each run; "
-                       "--from-event and --to-event pick the same iterations");
+                       "--focus auto, or --from-event and --to-event, pick the same iterations");
     }
     vector_free(&cautions);
 }
@@ -157,6 +178,9 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
         add(sentences, "No OpenMP regions.");
     }
     add_mpi_gaps(summary, sentences);
+    if (summary->phases.why_no_loop != NULL) {
+        add(sentences, summary->phases.why_no_loop);
+    }
 
     if (rates->has_garbage) {
         add(sentences, "No IPC: the instruction or the cycle counter holds garbage readings.");

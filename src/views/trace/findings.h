@@ -23,6 +23,10 @@ void trace_finding_texts(const struct trace_summary *summary, enum pop_model mod
 void trace_cautions(const struct trace_summary *summary, struct vector *sentences,
                     struct arena *texts);
 
+/* Whether the time outside the main loop changes the verdict on this trace. */
+void trace_loop_cautions(const struct trace_summary *summary, struct vector *sentences,
+                         struct arena *texts);
+
 /* Why these traces may not be comparable with the one at `reference`: their windows and cautions.
  */
 void trace_differences(const struct trace_summary *traces, size_t count, size_t reference,

@@ -253,7 +253,8 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
     if (result_kind(result) != RESULT_TRACE) {
         return FAIL(error, "%s: holds a profile, and this needs a trace", summary->path);
     }
-    if (!read_attributes(summary, result, error) || !read_tables(summary, result, error)) {
+    if (!read_attributes(summary, result, error) || !read_tables(summary, result, error) ||
+        !trace_phases_load(&summary->phases, result, error)) {
         return false;
     }
 
@@ -279,6 +280,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
 
 void trace_summary_free(struct trace_summary *summary)
 {
+    trace_phases_free(&summary->phases);
     vector_free(&summary->ranks);
     table_free(&summary->threads);
     table_free(&summary->windows);

@@ -9,6 +9,7 @@
 #include "tables/common_tables.h"
 #include "tables/trace_tables.h"
 #include "trace/analyses/rates.h"
+#include "views/trace/main_loop.h"
 #include "views/trace/pop.h"
 #include "views/trace/state_times.h"
 
@@ -49,6 +50,7 @@ struct trace_summary {
     bool has_states;
     bool is_burst_mode;
     struct trace_totals totals;
+    struct trace_phases phases;
     struct state_times states;
 
     struct vector ranks;     /* struct rank_load, the most useful time first */

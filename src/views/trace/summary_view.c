@@ -10,6 +10,7 @@ enum {
 static trace_section *const sections[] = {
     print_trace_overview,
     print_trace_efficiency,
+    print_trace_phases,
     print_trace_functions,
     print_trace_calls,
     print_trace_loads,

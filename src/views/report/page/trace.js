@@ -6,6 +6,7 @@ import {html, note, section} from './dom.js';
 import {decimal, duration, percent, whole} from './format.js';
 import {loadsSection} from './loads.js';
 import {messagesSection} from './messages.js';
+import {phasesSection} from './phases.js';
 import {regionsSection} from './regions.js';
 import {facts, findings} from './summary.js';
 import {meter, treeRow} from './table.js';
@@ -49,6 +50,7 @@ export function traceSections(trace) {
         trace.window && note(`All figures are for the window ${trace.window}.`),
         ...findings(trace),
         popSection(trace),
+        phasesSection(trace),
         timelineSection(trace),
         loadsSection(trace),
         regionsSection(trace),

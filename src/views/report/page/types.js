@@ -69,6 +69,7 @@
 /**
  * @typedef {Object} Trace
  * @property {'trace'} kind
+ * @property {import('./phases.js').MainLoop} [loop]
  * @property {number} ranks
  * @property {number} threads
  * @property {number} hosts

@@ -49,6 +49,7 @@ static void write_findings(const struct chapter *chapter, const struct trace_sum
     struct arena texts = {0};
 
     trace_cautions(trace, &sentences, &texts);
+    trace_loop_cautions(trace, &sentences, &texts);
     put_sentences(json_key(chapter->json, "cautions"), &sentences);
     trace_finding_texts(trace, chapter->model, &sentences, &texts);
     put_sentences(json_key(chapter->json, "findings"), &sentences);

@@ -14,6 +14,7 @@ typedef bool trace_report_section(const struct chapter *chapter, const struct tr
                                   struct error *error);
 
 trace_report_section report_overview;
+trace_report_section report_phases;
 trace_report_section report_loads;
 trace_report_section report_timeline;
 trace_report_section report_regions;

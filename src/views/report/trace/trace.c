@@ -5,6 +5,7 @@
 /* clang-format off */
 static trace_report_section *const sections[] = {
     report_overview,
+    report_phases,
     report_loads,
     report_timeline,
     report_regions,

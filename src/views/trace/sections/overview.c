@@ -60,6 +60,7 @@ static void print_findings(const struct trace_page *page)
     struct arena texts = {0};
 
     trace_cautions(page->summary, &sentences, &texts);
+    trace_loop_cautions(page->summary, &sentences, &texts);
     size_t caution_count = sentences.count;
     trace_finding_texts(page->summary, page->model, &sentences, &texts);
 

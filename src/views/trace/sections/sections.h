@@ -21,6 +21,7 @@ typedef bool trace_section(const struct trace_page *page, struct error *error);
 
 trace_section print_trace_overview;
 trace_section print_trace_efficiency;
+trace_section print_trace_phases;
 trace_section print_trace_functions;
 trace_section print_trace_calls;
 trace_section print_trace_loads;

@@ -1,0 +1,19 @@
+/* Picks a rank's loops from its runs, and for each the run that has one visit in every step. */
+#ifndef SHARDPROF_TRACE_PHASES_LOOPS_H
+#define SHARDPROF_TRACE_PHASES_LOOPS_H
+
+#include "trace/phases/runs.h"
+
+enum {
+    MOST_LOOPS = 20 /* each lasts at least this part of the time from MPI_Init to MPI_Finalize */
+};
+
+struct loop {
+    struct turn_run marker; /* of the once-a-step symbol that comes first */
+    uint32_t closer;        /* the one that comes last */
+};
+
+/* Reorders and consumes the runs. Returns a VECTOR_OF(struct loop), the longest first. */
+struct vector loops_choose(struct vector *runs, struct interval mpi);
+
+#endif
