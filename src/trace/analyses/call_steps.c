@@ -80,42 +80,60 @@ static void drop_message(struct call_steps *steps, const struct message_end *end
 }
 
 /* What all the steps of one call share. */
-static inline struct step step_of_call(const struct call_steps *steps, const struct mpi_call *call)
+struct call_times {
+    uint64_t compute;
+    uint64_t start;
+    bool is_analysed;
+};
+
+static inline struct call_times times_of(const struct call_steps *steps,
+                                         const struct mpi_call *call)
 {
-    return (struct step){
-        .compute = compute_before(steps, call->start),
-        .start = call->start,
-        .flags = windows_meet(steps->windows, call->start, call->end) ? WAITS : 0,
-    };
+    return (struct call_times){compute_before(steps, call->start), call->start,
+                               windows_meet(steps->windows, call->start, call->end)};
+}
+
+static inline struct step *add_step(struct call_steps *steps, struct call_times times,
+                                    enum step_kind kind)
+{
+    struct step *step = step_writer_extend(&steps->writer);
+
+    *step = (struct step){.compute = times.compute,
+                          .start = times.start,
+                          .kind = (uint8_t)kind,
+                          .flags = times.is_analysed ? WAITS : 0};
+    return step;
 }
 
 /* Nothing waits for the posting of a small message. */
-static inline void add_signal(struct call_steps *steps, struct step step,
+static inline void add_signal(struct call_steps *steps, struct call_times times,
                               const struct message_end *end)
 {
     bool is_send = end->role == MESSAGE_SENT;
 
     if (is_send || (end->role == MESSAGE_POSTED && end->size >= steps->eager_limit)) {
-        step.kind = STEP_SIGNAL;
-        step.id = is_send ? id_of_send(end->id) : id_of_posting(end->id);
-        step.target = end->partner;
-        step_writer_add(&steps->writer, &step);
+        struct step *step = add_step(steps, times, STEP_SIGNAL);
+
+        step->id = is_send ? id_of_send(end->id) : id_of_posting(end->id);
+        step->target = end->partner;
     }
 }
 
 /* The receiver cannot know whether a large send blocks, so any takes the signal of the posting. */
 static inline void add_await(struct call_steps *steps, const struct mpi_call *call,
-                             struct step step, const struct message_end *end)
+                             struct call_times times, const struct message_end *end)
 {
     bool is_send = end->role == MESSAGE_SENT;
 
     if (end->role == MESSAGE_COMPLETED || (is_send && end->size >= steps->eager_limit)) {
-        step.kind = STEP_AWAIT;
-        step.id = is_send ? id_of_posting(end->id) : id_of_send(end->id);
-        step.flags = is_send && !call_is_blocking_send(call->value) ? 0 : step.flags;
-        step.lead =
-            (uint32_t)smaller(step.start - smaller(end->partner_time, step.start), UINT32_MAX);
-        step_writer_add(&steps->writer, &step);
+        struct step *step = add_step(steps, times, STEP_AWAIT);
+        uint64_t lead = times.start - smaller(end->partner_time, times.start);
+
+        step->id = is_send ? id_of_posting(end->id) : id_of_send(end->id);
+        step->lead = (uint32_t)smaller(lead, UINT32_MAX);
+        if (is_send && !call_is_blocking_send(call->value)) {
+            step->flags = 0;
+        }
     }
 }
 
@@ -124,14 +142,14 @@ static bool add_message_steps(struct call_steps *steps, const struct mpi_call *c
                               struct record_span span)
 {
     const struct message_end *ends = span.records;
-    struct step step = step_of_call(steps, call);
+    struct call_times times = times_of(steps, call);
     bool completes = false;
 
     for (size_t i = 0; i < span.count; i++) {
-        add_signal(steps, step, &ends[i]);
+        add_signal(steps, times, &ends[i]);
     }
     for (size_t i = 0; i < span.count; i++) {
-        add_await(steps, call, step, &ends[i]);
+        add_await(steps, call, times, &ends[i]);
         completes |= ends[i].role == MESSAGE_COMPLETED;
     }
     return completes;
@@ -141,18 +159,16 @@ static void add_collective_step(struct call_steps *steps, const struct mpi_call 
                                 enum step_kind kind)
 {
     const struct call_details *details = &call->details;
-    struct step step = step_of_call(steps, call);
+    struct step *step = add_step(steps, times_of(steps, call), kind);
     bool has_sizes_of_root = (details->sends && call_is_scatter(call->value)) ||
                              (details->receives && call_is_gather(call->value));
 
-    step.kind = (uint8_t)kind;
-    step.length = call->end - call->start;
-    step.communicator = communicator_tag(details->communicator);
-    step.call_value = (uint16_t)smaller(call->value, UINT16_MAX);
-    step.flags |= (uint8_t)((details->is_root ? IS_FLAGGED_ROOT : 0) |
-                            (has_sizes_of_root ? HAS_SIZES_OF_ROOT : 0) |
-                            (details->has_communicator ? HAS_COMMUNICATOR : 0));
-    step_writer_add(&steps->writer, &step);
+    step->length = call->end - call->start;
+    step->communicator = communicator_tag(details->communicator);
+    step->call_value = (uint16_t)smaller(call->value, UINT16_MAX);
+    step->flags |= (uint8_t)((details->is_root ? IS_FLAGGED_ROOT : 0) |
+                             (has_sizes_of_root ? HAS_SIZES_OF_ROOT : 0) |
+                             (details->has_communicator ? HAS_COMMUNICATOR : 0));
     steps->stream.has_collectives = true;
 }
 
@@ -160,11 +176,8 @@ static void add_point_to_point_step(struct call_steps *steps, const struct mpi_c
                                     bool completes)
 {
     if (UNLIKELY(call->value == CALL_PROBE || call->value == CALL_MPROBE)) {
-        struct step step = step_of_call(steps, call);
-
-        step.kind = STEP_PROBE;
-        step.id = message_waits_take_probe(&steps->waits, call);
-        step_writer_add(&steps->writer, &step);
+        struct step *step = add_step(steps, times_of(steps, call), STEP_PROBE);
+        step->id = message_waits_take_probe(&steps->waits, call);
     } else if (steps->unended_collectives > 0 && !completes &&
                (call->value == CALL_WAIT || call->value == CALL_WAITALL)) {
         add_collective_step(steps, call, STEP_WAIT);
@@ -177,7 +190,9 @@ static void add_call_steps(struct call_steps *steps, const struct mpi_call *call
 {
     bool completes = ends.count > 0 && add_message_steps(steps, call, ends);
 
-    message_waits_take_call(&steps->waits, call, ends);
+    if (ends.count > 0 || message_waits_has_open_probes(&steps->waits)) {
+        message_waits_take_call(&steps->waits, call, ends);
+    }
     if (call->is_resumed) {
         return;
     }
@@ -198,22 +213,22 @@ static void add_call_steps(struct call_steps *steps, const struct mpi_call *call
 }
 
 /* Takes the waiting ends from `next` on that are not later than this call's. Returns the next. */
-static size_t take_call(struct call_steps *steps, struct mpi_call call, uint64_t next_call_start,
-                        size_t next)
+static size_t take_call(struct call_steps *steps, const struct mpi_call *call,
+                        uint64_t next_call_start, size_t next)
 {
     const struct message_end *ends = steps->ends.items;
 
-    for (; next < steps->ends.count && ends[next].time < call.start; next++) {
+    for (; next < steps->ends.count && ends[next].time < call->start; next++) {
         drop_message(steps, &ends[next]);
     }
 
     size_t first = next;
-    while (next < steps->ends.count && ends[next].time <= call.end &&
+    while (next < steps->ends.count && ends[next].time <= call->end &&
            ends[next].time < next_call_start) {
         next++;
     }
-    add_call_steps(steps, &call, (struct record_span){ends + first, next - first});
-    steps->mpi_time += windows_measure(steps->windows, call.start, call.end);
+    add_call_steps(steps, call, (struct record_span){ends + first, next - first});
+    steps->mpi_time += windows_measure(steps->windows, call->start, call->end);
     return next;
 }
 
@@ -257,22 +272,35 @@ static void end_stream(struct call_steps *steps, const struct slice *slice)
     }
 }
 
+static void keep_replayed_ends(struct call_steps *steps, struct record_span span)
+{
+    const struct message_end *ends = span.records;
+    struct message_end *kept = vector_extend(&steps->ends, span.count);
+    size_t count = 0;
+
+    for (size_t i = 0; i < span.count; i++) {
+        kept[count] = ends[i];
+        count += ends[i].id != 0;
+    }
+    steps->ends.count -= span.count - count;
+}
+
 static void visit_first_thread(struct call_steps *steps, const struct slice *slice)
 {
-    const struct message_end *ends = slice->lanes[LANE_MESSAGES].records;
     struct record_span states = slice->lanes[LANE_STATES];
     size_t opened = slice->call_count + (slice->latest_call != NULL);
     size_t next = 0;
 
-    vector_reserve(&steps->ends, steps->ends.count + slice->lanes[LANE_MESSAGES].count);
-    for (size_t i = 0; i < slice->lanes[LANE_MESSAGES].count; i++) {
-        if (ends[i].id != 0) {
-            *(struct message_end *)vector_extend(&steps->ends, 1) = ends[i];
-        }
-    }
+    keep_replayed_ends(steps, slice->lanes[LANE_MESSAGES]);
     for (size_t i = 0; i < slice->call_count; i++) {
-        struct mpi_call call = slice->calls[i];
-        call.end = call.is_open ? larger(call.start, slice->tracker->latest_event) : call.end;
+        const struct mpi_call *call = &slice->calls[i];
+        struct mpi_call closed;
+
+        if (UNLIKELY(call->is_open)) {
+            closed = *call;
+            closed.end = larger(call->start, slice->tracker->latest_event);
+            call = &closed;
+        }
         next =
             take_call(steps, call, i + 1 < opened ? slice->calls[i + 1].start : UINT64_MAX, next);
     }

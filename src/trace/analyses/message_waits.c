@@ -65,7 +65,7 @@ void message_waits_take_call(struct message_waits *waits, const struct mpi_call 
         }
         posted = posted == NULL && end->role == MESSAGE_POSTED ? end : posted;
     }
-    if (UNLIKELY(waits->first_open_probe < waits->probe_count) &&
+    if (UNLIKELY(message_waits_has_open_probes(waits)) &&
         (posted != NULL ||
          (call->kind == KIND_MPI_POINT_TO_POINT && call_is_receive(call->value)))) {
         close_probes(waits, posted);

@@ -20,6 +20,11 @@ struct message_waits {
 
 void message_waits_begin_rank(struct message_waits *waits, uint32_t rank);
 
+static inline bool message_waits_has_open_probes(const struct message_waits *waits)
+{
+    return waits->first_open_probe < waits->probe_count;
+}
+
 /* `ends` are the call's own, of struct message_end. */
 void message_waits_take_call(struct message_waits *waits, const struct mpi_call *call,
                              struct record_span ends);

@@ -105,12 +105,15 @@ void step_writer_begin(struct step_writer *writer);
 /* Packs what waits. Only the last block of a stream may be short. */
 void step_writer_flush(struct step_writer *writer);
 
-static inline void step_writer_add(struct step_writer *writer, const struct step *step)
+/* Room for one more. Steps are built in place: to copy one that was just built stalls the
+ * processor.
+ */
+static inline struct step *step_writer_extend(struct step_writer *writer)
 {
-    writer->block[writer->block_count++] = *step;
     if (UNLIKELY(writer->block_count == BLOCK_STEPS)) {
         step_writer_flush(writer);
     }
+    return &writer->block[writer->block_count++];
 }
 
 enum {

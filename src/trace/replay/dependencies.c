@@ -35,9 +35,14 @@ struct settler {
 /* `cause` is the call's step from the analysis. */
 static inline void add_step(struct settler *settler, const struct step *cause, struct step step)
 {
-    step.compute = cause->compute;
-    step.start = cause->start;
-    step_writer_add(&settler->script->writer, &step);
+    *step_writer_extend(&settler->script->writer) = (struct step){
+        .compute = cause->compute,
+        .start = cause->start,
+        .id = step.id,
+        .target = step.target,
+        .kind = step.kind,
+        .flags = step.flags,
+    };
 }
 
 static inline bool is_dropped(const struct settler *settler, uint64_t message)
@@ -46,17 +51,19 @@ static inline bool is_dropped(const struct settler *settler, uint64_t message)
 }
 
 /* A signal from an earlier stretch delays nothing, and to wait for it would chain the stretches. */
-static inline void settle_message(struct settler *settler, struct step step)
+static inline void settle_message(struct settler *settler, const struct step *step)
 {
-    if (is_dropped(settler, message_of_id(step.id))) {
+    if (is_dropped(settler, message_of_id(step->id))) {
         return;
     }
-    if (step.kind == STEP_AWAIT) {
-        bool is_past = step.lead > 0 && step.start - step.lead < settler->stretch_start;
-        step.flags = is_past ? 0 : step.flags;
-        step.count = 1;
+
+    struct step *settled = step_writer_extend(&settler->script->writer);
+    *settled = *step;
+    if (step->kind == STEP_AWAIT) {
+        bool is_past = step->lead > 0 && step->start - step->lead < settler->stretch_start;
+        settled->flags = is_past ? 0 : step->flags;
+        settled->count = 1;
     }
-    step_writer_add(&settler->script->writer, &step);
 }
 
 /* The probe takes the signal of the send, and puts one back for the receive. */
@@ -158,8 +165,8 @@ static void add_link_of_chain(struct settler *settler, const struct step *step,
     add_signal(settler, step, answer->told_of_end);
 }
 
-static struct participation enter_operation(struct settler *settler, const struct step *step,
-                                            uint32_t group, uint64_t turn)
+ALWAYS_INLINE struct participation enter_operation(struct settler *settler, const struct step *step,
+                                                   uint32_t group, uint64_t turn)
 {
     struct collectives *collectives = settler->in.collectives;
     const struct operation *operation = collectives_operation(collectives, group, turn);
@@ -252,7 +259,7 @@ static void settle_stream(struct settler *settler, struct step_reader *reader)
     for (size_t count = step_reader_next(reader); count > 0; count = step_reader_next(reader)) {
         for (const struct step *step = reader->steps; step < reader->steps + count; step++) {
             if (step->kind == STEP_SIGNAL || step->kind == STEP_AWAIT) {
-                settle_message(settler, *step);
+                settle_message(settler, step);
             } else if (step_enters_operation(step)) {
                 settle_collective(settler, step);
             } else if (step->kind == STEP_WAIT) {

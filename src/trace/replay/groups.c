@@ -59,6 +59,7 @@ void groups_move(struct groups *groups, struct placement placement)
         }
     }
     map_free(&groups->memberships);
+    groups->latest = NULL;
     groups->placement = placement;
 }
 
@@ -169,6 +170,7 @@ void groups_find_members(struct groups *groups, uint32_t number)
     struct forming_group forming = {groups, number, MAP_OF(uint32_t, uint32_t),
                                     MAP_OF(uint32_t, uint32_t)};
 
+    groups->latest = NULL; /* the memberships may move */
     groups->all[number] = (struct group){.is_made = true, .delegates = VECTOR_OF(uint32_t)};
     if (number >= FIRST_DECLARED_GROUP) {
         add_declared(&forming);
@@ -183,7 +185,8 @@ void groups_find_members(struct groups *groups, uint32_t number)
     map_free(&forming.workers);
 }
 
-struct membership *groups_membership(struct groups *groups, uint32_t rank, const struct step *step)
+struct membership *groups_find_membership(struct groups *groups, uint32_t rank,
+                                          const struct step *step)
 {
     struct membership_key key = {GROUP_OF_NAMELESS, rank};
 
@@ -200,7 +203,13 @@ struct membership *groups_membership(struct groups *groups, uint32_t rank, const
         key.group = FIRST_DECLARED_GROUP + declaration->index;
     }
     groups_at(groups, key.group);
-    return MAP_FIND(&groups->memberships, &key);
+
+    struct membership *membership = MAP_FIND(&groups->memberships, &key);
+    if (key.group >= FIRST_DECLARED_GROUP) {
+        groups->latest = membership;
+        groups->latest_communicator = step->communicator;
+    }
+    return membership;
 }
 
 void group_tell_others(const struct group *group, struct notices *notices, const void *item)

@@ -52,6 +52,10 @@ struct groups {
     struct group *all;
     uint32_t count;
     struct map memberships;
+
+    /* The latest that was found by its communicator, which is usually the next one too. */
+    struct membership *latest;
+    uint32_t latest_communicator;
 };
 
 /* All is borrowed. The trace has its communicators. */
@@ -73,10 +77,22 @@ static inline const struct group *groups_at(struct groups *groups, uint32_t numb
     return &groups->all[number];
 }
 
+/* The slow path of groups_membership(). */
+struct membership *groups_find_membership(struct groups *groups, uint32_t rank,
+                                          const struct step *step);
+
 /* The rank's part in the group of a collective step, or NULL if it has none. Valid until another
  * group is first used.
  */
-struct membership *groups_membership(struct groups *groups, uint32_t rank, const struct step *step);
+static inline struct membership *groups_membership(struct groups *groups, uint32_t rank,
+                                                   const struct step *step)
+{
+    bool is_latest = groups->latest != NULL && groups->latest->key.rank == rank &&
+                     step->kind == STEP_COLLECTIVE && (step->flags & HAS_COMMUNICATOR) &&
+                     step->communicator == groups->latest_communicator;
+
+    return is_latest ? groups->latest : groups_find_membership(groups, rank, step);
+}
 
 /* Whether the ranks that make the unscoped call at this place make it equally often. */
 bool groups_are_counts_equal(const struct groups *groups, uint32_t place);

@@ -58,6 +58,9 @@ void script_choose_stretches(struct collectives *collectives, uint64_t most)
 /* Until the rank ends, a part's `blocks` are those before it. */
 static void begin_part(struct script *script, struct part part)
 {
+    if (script->writer.block_count == BLOCK_STEPS) {
+        step_writer_flush(&script->writer);
+    }
     script->part = part;
     script->part.blocks = script->writer.written;
     script->part.skipped = script->writer.block_count;
