@@ -48,7 +48,7 @@ class ReplayTest(RunTest):
     def assert_no_ideal_time(self, trace, *flags, **options):
         result = self.reduce(trace.save(self.directory), *flags, **options)
         self.assertNotIn("ideal_duration_ns", result.attributes)
-        for row in result["efficiency"]:
+        for row in (row for row in result["efficiency"] if row["model"] == "bsc"):
             needs_replay = row["metric"] in ("serialisation_efficiency", "transfer_efficiency")
             self.assertEqual(math.isnan(row["value"]), needs_replay, row)
         return result

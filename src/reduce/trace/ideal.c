@@ -25,7 +25,7 @@ enum outcome {
 struct attempt {
     struct trace_job *work;
     struct script *script;
-    struct groups *groups;
+    struct rank_groups *groups;
     uint32_t *workers;
 
     int stride; /* every so many workers, one plays */
@@ -167,12 +167,13 @@ static void thin_out(struct attempt *attempt)
     for (size_t rank = 0; rank < attempt->work->trace.header.ranks.count; rank++) {
         attempt->workers[rank] /= THINNING;
     }
-    groups_move(attempt->groups, (struct placement){attempt->workers, (uint32_t)(worker / stride)});
+    rank_groups_move(attempt->groups,
+                     (struct placement){attempt->workers, (uint32_t)(worker / stride)});
     attempt->stride = stride;
 }
 
-bool trace_find_ideal_times(struct trace_job *work, struct script *script, struct groups *groups,
-                            uint32_t *workers, struct error *reason)
+bool trace_find_ideal_times(struct trace_job *work, struct script *script,
+                            struct rank_groups *groups, uint32_t *workers, struct error *reason)
 {
     struct attempt attempt = {work, script, groups, workers, .stride = 1, .stretch_count = 1};
 

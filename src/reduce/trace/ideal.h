@@ -11,7 +11,7 @@ uint64_t trace_most_stretches(const struct trace_job *work);
  * other workers: then it changes `workers`, which the groups' placement points to.
  */
 MUST_CHECK bool trace_find_ideal_times(struct trace_job *work, struct script *script,
-                                       struct groups *groups, uint32_t *workers,
+                                       struct rank_groups *groups, uint32_t *workers,
                                        struct error *reason);
 
 #endif

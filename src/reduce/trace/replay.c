@@ -22,7 +22,7 @@ struct stages {
     uint32_t *workers; /* by rank */
     struct courier courier;
     struct vector unscoped_counts; /* of all ranks */
-    struct groups groups;
+    struct rank_groups groups;
     struct script script;
 
     struct unmatched_calls unmatched;
@@ -151,7 +151,7 @@ static uint64_t count_unequal_unscoped_calls(const struct stages *stages)
     uint64_t total = 0;
 
     for (uint32_t place = 0; place < UNSCOPED_CALL_COUNT; place++) {
-        are_equal[place] = groups_are_counts_equal(&stages->groups, place);
+        are_equal[place] = rank_groups_are_counts_equal(&stages->groups, place);
     }
     for (size_t i = 0; i < stages->unscoped_counts.count; i++) {
         total += are_equal[counts[i].place] ? 0 : counts[i].count;
@@ -228,12 +228,12 @@ bool trace_replay(struct trace_job *work, struct error *error)
     };
     share_facts(&stages);
     stages.courier = courier_make(job->team, stages.workers, &job->provenance.received_bytes);
-    stages.groups =
-        groups_make(&work->trace, (uint32_t)work->options->application, &stages.unscoped_counts,
-                    (struct placement){stages.workers, (uint32_t)team_worker(job->team)});
+    stages.groups = rank_groups_make(
+        &work->trace, (uint32_t)work->options->application, &stages.unscoped_counts,
+        (struct placement){stages.workers, (uint32_t)team_worker(job->team)});
     run_stages(&stages);
 
-    groups_free(&stages.groups);
+    rank_groups_free(&stages.groups);
     courier_free(&stages.courier);
     script_free(&stages.script);
     vector_free(&stages.unscoped_counts);

@@ -15,7 +15,7 @@ struct summary {
     struct operation operation;
 };
 
-struct collectives collectives_make(struct groups *groups, struct storage *storage)
+struct collectives collectives_make(struct rank_groups *groups, struct storage *storage)
 {
     return (struct collectives){
         .groups = groups,
@@ -48,7 +48,7 @@ static void extend_series(struct collectives *collectives, uint32_t group, uint6
     struct series *series = &collectives->series[group];
 
     if (series->turns == 0) {
-        groups_at(collectives->groups, group);
+        rank_groups_at(collectives->groups, group);
         series->extents = VECTOR_OF(uint64_t);
     }
     series->turns = turn + 1;
@@ -82,9 +82,10 @@ static void sum_up_stream(struct collectives *collectives, uint32_t rank,
 
     for (size_t count = step_reader_next(reader); count > 0; count = step_reader_next(reader)) {
         for (const struct step *step = reader->steps; step < reader->steps + count; step++) {
-            struct membership *member = step_enters_operation(step)
-                                            ? groups_membership(collectives->groups, rank, step)
-                                            : NULL;
+            struct membership *member =
+                step_enters_operation(step)
+                    ? rank_groups_membership(collectives->groups, rank, step)
+                    : NULL;
             if (member == NULL) {
                 continue;
             }
@@ -93,7 +94,7 @@ static void sum_up_stream(struct collectives *collectives, uint32_t rank,
             uint64_t turn = member->turns++;
             operation_add_call(collectives_operation(collectives, number, turn), rank, step);
             if (UNLIKELY(step_is_ordered(step))) {
-                const struct group *group = groups_at(collectives->groups, number);
+                const struct group *group = rank_groups_at(collectives->groups, number);
                 struct ordered_entry entry = {
                     .start = step->start,
                     .end = step->start + step->length,

@@ -8,8 +8,8 @@
 #ifndef SHARDPROF_TRACE_REPLAY_COLLECTIVES_H
 #define SHARDPROF_TRACE_REPLAY_COLLECTIVES_H
 
-#include "trace/replay/groups.h"
 #include "trace/replay/ordered.h"
+#include "trace/replay/rank_groups.h"
 
 /* The operations of one group. They lie in extents, each twice the size of the one before. */
 struct series {
@@ -19,8 +19,8 @@ struct series {
 };
 
 struct collectives {
-    struct groups *groups; /* borrowed */
-    struct series *series; /* by group */
+    struct rank_groups *groups; /* borrowed */
+    struct series *series;      /* by group */
     struct paged_array operations;
     uint64_t operation_count;
 
@@ -33,7 +33,7 @@ struct collectives {
     struct notices outgoing_answers;
 };
 
-struct collectives collectives_make(struct groups *groups, struct storage *storage);
+struct collectives collectives_make(struct rank_groups *groups, struct storage *storage);
 void collectives_free(struct collectives *collectives);
 
 /* Stage 1. Posts summaries for collectives_take_part(), and entries for collectives_take_entry().

@@ -205,7 +205,7 @@ ALWAYS_INLINE struct participation enter_operation(struct settler *settler, cons
 static void settle_collective(struct settler *settler, const struct step *step)
 {
     struct membership *member =
-        groups_membership(settler->in.collectives->groups, settler->rank, step);
+        rank_groups_membership(settler->in.collectives->groups, settler->rank, step);
     struct participation participation = {0};
 
     if (member != NULL) {

@@ -48,7 +48,7 @@ struct turn {
 struct replay {
     struct spool *spool;
     const struct part *parts;
-    struct groups *groups;
+    struct rank_groups *groups;
     struct player *players;
     size_t player_count;
     size_t window_steps;
@@ -173,7 +173,7 @@ static inline bool play_await(struct replay *replay, struct player *player)
  */
 static struct flight *add_to_operation(struct replay *replay, uint64_t id, struct moment moment)
 {
-    const struct group *group = groups_at(replay->groups, group_of_id(id));
+    const struct group *group = rank_groups_at(replay->groups, group_of_id(id));
     uint32_t home = group_home(group, turn_of_id(id));
     bool is_home = home == group->own_delegate;
     struct flight *flight = flights_enter(&replay->flights, id);
@@ -345,7 +345,7 @@ static size_t choose_window_steps(const struct script *script, size_t player_cou
 }
 
 struct replay *replay_create(const struct script *script, const struct vector *parts,
-                             struct groups *groups)
+                             struct rank_groups *groups)
 {
     struct replay *replay = allocate(1, sizeof *replay);
 

@@ -19,7 +19,7 @@ struct replay;
 
 /* `parts` are the script's parts or its wholes. All is borrowed. */
 struct replay *replay_create(const struct script *script, const struct vector *parts,
-                             struct groups *groups) NEVER_NULL;
+                             struct rank_groups *groups) NEVER_NULL;
 void replay_destroy(struct replay *replay);
 
 /* Plays until all ranks wait or have ended, or about `most` steps. Returns how many it played. */

@@ -28,7 +28,7 @@ void script_free(struct script *script)
 /* Only one group's operations are sure to come in the same order on all ranks. */
 static uint32_t busiest_group_of_all(const struct collectives *collectives)
 {
-    const struct groups *groups = collectives->groups;
+    const struct rank_groups *groups = collectives->groups;
     uint32_t busiest = GROUP_OF_INIT;
 
     for (uint32_t group = 0; group < groups->count; group++) {

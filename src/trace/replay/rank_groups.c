@@ -1,4 +1,4 @@
-#include "trace/replay/groups.h"
+#include "trace/replay/rank_groups.h"
 
 #include "base/memory.h"
 
@@ -9,23 +9,24 @@ struct declaration {
 
 /* A group whose members are being added. */
 struct forming_group {
-    struct groups *groups;
+    struct rank_groups *groups;
     uint32_t number;
     struct map ranks;
     struct map workers;
 };
 
-static const struct communicator *communicator_at(const struct groups *groups, size_t index)
+static const struct communicator *communicator_at(const struct rank_groups *groups, size_t index)
 {
     return vector_at(&groups->trace->communicators.list, index);
 }
 
 /* Extrae may file a communicator under the wrong application, so the number only breaks ties. */
-struct groups groups_make(const struct trace *trace, uint32_t application,
-                          const struct vector *unscoped_counts, struct placement placement)
+struct rank_groups rank_groups_make(const struct trace *trace, uint32_t application,
+                                    const struct vector *unscoped_counts,
+                                    struct placement placement)
 {
     uint32_t declared_count = (uint32_t)trace->communicators.list.count;
-    struct groups groups = {
+    struct rank_groups groups = {
         .trace = trace,
         .application = header_application(&trace->header, application),
         .unscoped_counts = unscoped_counts,
@@ -50,7 +51,7 @@ struct groups groups_make(const struct trace *trace, uint32_t application,
     return groups;
 }
 
-void groups_move(struct groups *groups, struct placement placement)
+void rank_groups_move(struct rank_groups *groups, struct placement placement)
 {
     for (uint32_t number = 0; number < groups->count; number++) {
         if (groups->all[number].is_made) {
@@ -63,9 +64,9 @@ void groups_move(struct groups *groups, struct placement placement)
     groups->placement = placement;
 }
 
-void groups_free(struct groups *groups)
+void rank_groups_free(struct rank_groups *groups)
 {
-    groups_move(groups, (struct placement){0});
+    rank_groups_move(groups, (struct placement){0});
     map_free(&groups->declared);
     free(groups->all);
 }
@@ -73,7 +74,7 @@ void groups_free(struct groups *groups)
 /* `task` is a rank within the application. One that the application lacks is passed over. */
 static void add_member(struct forming_group *forming, uint64_t task)
 {
-    struct groups *groups = forming->groups;
+    struct rank_groups *groups = forming->groups;
     struct group *group = &groups->all[forming->number];
     uint32_t rank = groups->application->first_rank + (uint32_t)task;
     bool is_new = false;
@@ -103,7 +104,7 @@ static void add_member(struct forming_group *forming, uint64_t task)
     group->size++;
 }
 
-static uint64_t member_at(const struct groups *groups, const struct communicator *communicator,
+static uint64_t member_at(const struct rank_groups *groups, const struct communicator *communicator,
                           size_t index)
 {
     return *(const uint64_t *)vector_at(&groups->trace->communicators.members,
@@ -119,7 +120,7 @@ static void add_tasks(struct forming_group *forming, const struct communicator *
 
 static void add_declared(struct forming_group *forming)
 {
-    const struct groups *groups = forming->groups;
+    const struct rank_groups *groups = forming->groups;
     const struct communicator *communicator =
         communicator_at(groups, forming->number - FIRST_DECLARED_GROUP);
 
@@ -133,7 +134,7 @@ static void add_declared(struct forming_group *forming)
     }
 }
 
-bool groups_are_counts_equal(const struct groups *groups, uint32_t place)
+bool rank_groups_are_counts_equal(const struct rank_groups *groups, uint32_t place)
 {
     const struct unscoped_count *counts = groups->unscoped_counts->items;
     uint64_t common = 0;
@@ -151,11 +152,11 @@ bool groups_are_counts_equal(const struct groups *groups, uint32_t place)
 
 static void add_callers(struct forming_group *forming)
 {
-    const struct groups *groups = forming->groups;
+    const struct rank_groups *groups = forming->groups;
     const struct unscoped_count *counts = groups->unscoped_counts->items;
     uint32_t place = forming->number - FIRST_UNSCOPED_GROUP;
 
-    if (!groups_are_counts_equal(groups, place)) {
+    if (!rank_groups_are_counts_equal(groups, place)) {
         return;
     }
     for (size_t i = 0; i < groups->unscoped_counts->count; i++) {
@@ -165,7 +166,7 @@ static void add_callers(struct forming_group *forming)
     }
 }
 
-void groups_find_members(struct groups *groups, uint32_t number)
+void rank_groups_find_members(struct rank_groups *groups, uint32_t number)
 {
     struct forming_group forming = {groups, number, MAP_OF(uint32_t, uint32_t),
                                     MAP_OF(uint32_t, uint32_t)};
@@ -185,8 +186,8 @@ void groups_find_members(struct groups *groups, uint32_t number)
     map_free(&forming.workers);
 }
 
-struct membership *groups_find_membership(struct groups *groups, uint32_t rank,
-                                          const struct step *step)
+struct membership *rank_groups_find_membership(struct rank_groups *groups, uint32_t rank,
+                                               const struct step *step)
 {
     struct membership_key key = {GROUP_OF_NAMELESS, rank};
 
@@ -202,7 +203,7 @@ struct membership *groups_find_membership(struct groups *groups, uint32_t rank,
         }
         key.group = FIRST_DECLARED_GROUP + declaration->index;
     }
-    groups_at(groups, key.group);
+    rank_groups_at(groups, key.group);
 
     struct membership *membership = MAP_FIND(&groups->memberships, &key);
     if (key.group >= FIRST_DECLARED_GROUP) {

@@ -2,8 +2,8 @@
  *
  * A group has the same number on every worker. Its members are looked up when it is first used.
  */
-#ifndef SHARDPROF_TRACE_REPLAY_GROUPS_H
-#define SHARDPROF_TRACE_REPLAY_GROUPS_H
+#ifndef SHARDPROF_TRACE_REPLAY_RANK_GROUPS_H
+#define SHARDPROF_TRACE_REPLAY_RANK_GROUPS_H
 
 #include "trace/analyses/step_streams.h"
 #include "trace/records/mpi_values.h"
@@ -42,7 +42,7 @@ struct membership {
     uint64_t turns; /* for the caller to count the rank's calls */
 };
 
-struct groups {
+struct rank_groups {
     const struct trace *trace;
     const struct application *application;
     const struct vector *unscoped_counts; /* of all ranks */
@@ -59,43 +59,44 @@ struct groups {
 };
 
 /* All is borrowed. The trace has its communicators. */
-struct groups groups_make(const struct trace *trace, uint32_t application,
-                          const struct vector *unscoped_counts, struct placement placement);
-void groups_free(struct groups *groups);
+struct rank_groups rank_groups_make(const struct trace *trace, uint32_t application,
+                                    const struct vector *unscoped_counts,
+                                    struct placement placement);
+void rank_groups_free(struct rank_groups *groups);
 
 /* Forgets the members, after ranks have moved to other workers. */
-void groups_move(struct groups *groups, struct placement placement);
+void rank_groups_move(struct rank_groups *groups, struct placement placement);
 
-/* The slow path of groups_at(). */
-void groups_find_members(struct groups *groups, uint32_t number);
+/* The slow path of rank_groups_at(). */
+void rank_groups_find_members(struct rank_groups *groups, uint32_t number);
 
-static inline const struct group *groups_at(struct groups *groups, uint32_t number)
+static inline const struct group *rank_groups_at(struct rank_groups *groups, uint32_t number)
 {
     if (UNLIKELY(!groups->all[number].is_made)) {
-        groups_find_members(groups, number);
+        rank_groups_find_members(groups, number);
     }
     return &groups->all[number];
 }
 
-/* The slow path of groups_membership(). */
-struct membership *groups_find_membership(struct groups *groups, uint32_t rank,
-                                          const struct step *step);
+/* The slow path of rank_groups_membership(). */
+struct membership *rank_groups_find_membership(struct rank_groups *groups, uint32_t rank,
+                                               const struct step *step);
 
 /* The rank's part in the group of a collective step, or NULL if it has none. Valid until another
  * group is first used.
  */
-static inline struct membership *groups_membership(struct groups *groups, uint32_t rank,
-                                                   const struct step *step)
+static inline struct membership *rank_groups_membership(struct rank_groups *groups, uint32_t rank,
+                                                        const struct step *step)
 {
     bool is_latest = groups->latest != NULL && groups->latest->key.rank == rank &&
                      step->kind == STEP_COLLECTIVE && (step->flags & HAS_COMMUNICATOR) &&
                      step->communicator == groups->latest_communicator;
 
-    return is_latest ? groups->latest : groups_find_membership(groups, rank, step);
+    return is_latest ? groups->latest : rank_groups_find_membership(groups, rank, step);
 }
 
 /* Whether the ranks that make the unscoped call at this place make it equally often. */
-bool groups_are_counts_equal(const struct groups *groups, uint32_t place);
+bool rank_groups_are_counts_equal(const struct rank_groups *groups, uint32_t place);
 
 static inline bool group_is_unscoped(uint32_t number)
 {
