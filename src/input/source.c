@@ -31,20 +31,29 @@ struct source {
 
 struct source *source_open(const char *path, struct error *error)
 {
+    return source_open_part(path, (struct byte_range){0, ANY_SIZE}, error);
+}
+
+struct source *source_open_part(const char *path, struct byte_range range, struct error *error)
+{
     struct input_file file;
     unsigned char magic[2] = {0};
 
     if (!input_file_open(&file, path, error)) {
         return NULL;
     }
-    if (!input_file_read(&file, 0, smaller(file.size, sizeof magic), magic, error)) {
+    if (range.end == ANY_SIZE) {
+        range.end = file.size;
+    }
+    if (!input_file_read(&file, range.begin, smaller(range.end - range.begin, sizeof magic), magic,
+                         error)) {
         input_file_close(&file);
         return NULL;
     }
 
     struct source *source = allocate(1, sizeof *source);
     source->file = file;
-    source->unread.end = file.size;
+    source->unread = range;
     source->block = VECTOR_OF(char);
     if (magic[0] == 0x1f && magic[1] == 0x8b) {
         source->inflater = inflater_create();

@@ -7,8 +7,13 @@
 
 struct source;
 
-/* Opens the whole file. `path` is borrowed. Closing accepts NULL. */
+/* Opens the whole file. `path` is borrowed. */
 struct source *source_open(const char *path, struct error *error);
+
+/* Opens a range of the file that may be gzip data of its own, such as a member of an archive. */
+struct source *source_open_part(const char *path, struct byte_range range, struct error *error);
+
+/* Accepts NULL. */
 void source_close(struct source *source);
 
 const struct input_file *source_file(const struct source *source);

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "input/source.h"
 
 enum {
     READ_STEP = 1 << 16
@@ -46,6 +45,16 @@ static void XMLCALL on_close(void *context, const XML_Char *tag)
     }
 }
 
+static void XMLCALL on_text(void *context, const XML_Char *text, int length)
+{
+    struct xml_stream *stream = context;
+
+    if (!stream->has_failed &&
+        !stream->visitor.text(stream->visitor.context, text, (size_t)length)) {
+        stop(stream, stream->error->text);
+    }
+}
+
 static void stop_at_syntax(struct xml_stream *stream)
 {
     enum XML_Error code = XML_GetErrorCode(stream->expat);
@@ -80,21 +89,26 @@ static bool parse(struct xml_stream *stream, struct source *source)
 bool xml_read(const char *path, struct xml_visitor visitor, struct error *error)
 {
     struct source *source = source_open(path, error);
+    bool ok = source != NULL && xml_read_source(source, path, visitor, error);
 
-    if (source == NULL) {
-        return false;
-    }
+    source_close(source);
+    return ok;
+}
 
-    struct xml_stream stream = {XML_ParserCreate(NULL), path, visitor, false, error};
+bool xml_read_source(struct source *source, const char *name, struct xml_visitor visitor,
+                     struct error *error)
+{
+    struct xml_stream stream = {XML_ParserCreate(NULL), name, visitor, false, error};
+
     if (stream.expat == NULL) {
         out_of_memory();
     }
     XML_SetUserData(stream.expat, &stream);
     XML_SetElementHandler(stream.expat, on_open, on_close);
+    XML_SetCharacterDataHandler(stream.expat, visitor.text != NULL ? on_text : NULL);
     bool ok = parse(&stream, source);
 
     XML_ParserFree(stream.expat);
-    source_close(source);
     return ok;
 }
 

@@ -382,7 +382,7 @@ bool experiment_read(struct experiment *experiment, const char *path, bool takes
                             .open = VECTOR_OF(struct element),
                             .name = VECTOR_OF(char),
                             .error = error};
-    bool ok = xml_read(path, (struct xml_visitor){on_open, on_close, &parser}, error);
+    bool ok = xml_read(path, (struct xml_visitor){on_open, on_close, &parser, NULL}, error);
 
     map_free(&parser.names);
     arena_free(&parser.texts);
