@@ -44,6 +44,11 @@ class WideTraceTest(RunTest):
             self.assert_same(alone, self.reduce(path, "--records", "--bins", 2, "--memory", "1M",
                                                 workers=7))
 
+    def test_so_many_workers_that_no_thread_shares_its_lanes(self):
+        path = wide_trace([1] * 5, 3).save(self.directory)
+        self.assert_each_thread_has_its_own(self.reduce(path, "--memory", "1M", workers=6),
+                                            [1] * 5, 3)
+
     def test_events_of_one_time_keep_the_order_of_the_file(self):
         trace = prv.Trace([600])
         for value, thread in itertools.product(range(60), range(600)):

@@ -53,13 +53,15 @@ static struct vector form_groups(struct trace_job *work)
 {
     struct job *job = work->job;
     uint32_t size = choose_group_size(work);
+    struct vector starts = owners_group_starts(&work->owners, size);
 
-    if (size > 1) {
+    /* No group spans two owners, so with many workers every thread may be alone after all. */
+    if (starts.count < work->trace.header.thread_count) {
         work->split_spool = job_create_spool(job, SPLIT_DIVISOR);
         shard_expect_groups(&work->shard, work->owners.first_threads[team_worker(job->team)],
                             splitter_create(work->split_spool, size, largest_round(work) / 2));
     }
-    return owners_group_starts(&work->owners, size);
+    return starts;
 }
 
 struct rounds rounds_make(struct trace_job *work, struct recorder_settings settings)
