@@ -55,7 +55,7 @@ static bool export(const struct view_call *call, struct error *error)
 {
     const struct view *views[2 + COUNT_OF(targets)] = {&tree_csv_view, &tree_json_view};
 
-    if (call->options.table != NULL && call->options.group_by != NULL) {
+    if (call->options.table != NULL && call->options.group_by.count > 0) {
         return FAIL_USAGE(error, "--group-by sets call trees side by side; leave out --table");
     }
     memcpy(views + 2, targets, sizeof targets);

@@ -25,8 +25,8 @@ const struct flag call_tree_flags[] = {
     {"run", "N", flag_count, offsetof(struct view_options, run), "only run N of the runs table", 0},
     {"where", "KEY=VALUE", flag_texts, offsetof(struct view_options, where),
      "only the runs with this metadata; may be repeated", 0},
-    {"group-by", "KEY", flag_text, offsetof(struct view_options, group_by),
-     "the mean run for each value of this metadata, side by side", 0},
+    {"group-by", "KEY", flag_texts, offsetof(struct view_options, group_by),
+     "the mean run for each value of this metadata, side by side; may be repeated", 0},
     {"per-rank", NULL, flag_switch, offsetof(struct view_options, per_rank),
      "the mean of a run's ranks, and not their sum", 0},
     {0},
@@ -41,7 +41,9 @@ struct view_call view_call_make(void)
                     .depth = NOT_GIVEN,
                     .min_percent = NOT_GIVEN,
                     .run = NOT_GIVEN,
-                    .where = VECTOR_OF(const char *)},
+                    .where = VECTOR_OF(const char *),
+                    .group_by = VECTOR_OF(const char *),
+                    .derive = VECTOR_OF(const char *)},
         .operands = VECTOR_OF(const char *),
         .given = VECTOR_OF(const char *),
     };
@@ -50,6 +52,8 @@ struct view_call view_call_make(void)
 void view_call_free(struct view_call *call)
 {
     vector_free(&call->options.where);
+    vector_free(&call->options.group_by);
+    vector_free(&call->options.derive);
     vector_free(&call->operands);
     vector_free(&call->given);
     lnt_options_free(&call->options.lnt);

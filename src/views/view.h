@@ -25,12 +25,13 @@ struct view_options {
     int model;    /* an enum pop_model */
 
     /* For profiles. */
-    const char *metric;   /* or NULL */
-    int64_t depth;        /* or NOT_GIVEN */
-    double min_percent;   /* or NOT_GIVEN */
-    int64_t run;          /* or NOT_GIVEN */
-    struct vector where;  /* const char *: "KEY=VALUE" */
-    const char *group_by; /* or NULL */
+    const char *metric;     /* or NULL */
+    int64_t depth;          /* or NOT_GIVEN */
+    double min_percent;     /* or NOT_GIVEN */
+    int64_t run;            /* or NOT_GIVEN */
+    struct vector where;    /* const char *: "KEY=VALUE" */
+    struct vector group_by; /* const char *: keys */
+    struct vector derive;   /* const char *: "NAME = FORMULA" */
     bool per_rank;
 
     /* For Perun profiles: see views/formats/perun/summary.c. Both are 0 by default. */

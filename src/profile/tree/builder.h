@@ -47,9 +47,9 @@ int32_t builder_metric(struct builder *builder, const struct metric *metric);
  */
 void builder_select_thread(struct builder *builder, int32_t rank, int32_t thread);
 
-/* Adds to the selected thread's value, in any order. NaN adds nothing, and infinity is dropped with
- * a warning. Zero adds nothing to a sum, but is a reading of any other metric. --divide-by is
- * applied later.
+/* Adds to the selected thread's value, in any order. NaN adds only an attribute that says so, and
+ * infinity is dropped with a warning. Zero adds nothing to a sum, but is a reading of any other
+ * metric. --divide-by is applied later.
  */
 void builder_add_value(struct builder *builder, int32_t node, int32_t metric, double value);
 

@@ -29,12 +29,12 @@ void spread_add(struct spread *spread, double value)
     spread->squares += distance * (value - spread->mean);
 }
 
-/* The same values, and enough zeros to make `count`. */
-static struct spread padded_with_zeros(struct spread spread, uint64_t count)
+struct spread spread_with_zeros(struct spread spread, uint64_t count)
 {
     if (spread.count < count) {
         double zeros = (double)(count - spread.count);
         spread.squares += spread.mean * spread.mean * (double)spread.count * zeros / (double)count;
+        spread.mean *= (double)spread.count / (double)count;
         spread.min = lesser(spread.min, 0);
         spread.max = greater(spread.max, 0);
         spread.count = count;
@@ -43,7 +43,7 @@ static struct spread padded_with_zeros(struct spread spread, uint64_t count)
 }
 
 /* Held between the bounds, which the rounding of the sum could otherwise pass. */
-static double mean_of(const struct spread *spread)
+double spread_mean(const struct spread *spread)
 {
     return greater(spread->min, lesser(spread->sum / (double)spread->count, spread->max));
 }
@@ -61,7 +61,7 @@ static double combined(const struct spread *spread, enum combine combine)
     case COMBINE_MAX:
         return spread->max;
     case COMBINE_MEAN:
-        return mean_of(spread);
+        return spread_mean(spread);
     default:
         return spread->sum;
     }
@@ -100,7 +100,7 @@ struct statistics_row over_threads_finish(struct over_threads *sums, const struc
                                           struct metric_rules rules)
 {
     const struct spread *present = &sums->spread;
-    struct spread all = padded_with_zeros(*present, rules.is_summable ? run->thread_count : 0);
+    struct spread all = spread_with_zeros(*present, rules.is_summable ? run->thread_count : 0);
     uint32_t max_place = all.max > present->max ? sums->absent_place : sums->max_place;
     struct statistics_row row = {
         .node = sums->key.node,
@@ -110,7 +110,7 @@ struct statistics_row over_threads_finish(struct over_threads *sums, const struc
         .sum = all.sum,
         .min = all.min,
         .max = all.max,
-        .mean = mean_of(&all),
+        .mean = spread_mean(&all),
         .stddev = deviation_of(&all),
         .max_rank = run->threads[max_place].rank,
         .max_thread = run->threads[max_place].thread,
@@ -136,7 +136,7 @@ struct ensemble_row over_runs_finish(const struct over_runs *sums, struct metric
         .count = (int64_t)spread->count,
         .combined = combined(spread, rules.combine),
         .min = spread->min,
-        .mean = mean_of(spread),
+        .mean = spread_mean(spread),
         .max = spread->max,
         .stddev = deviation_of(spread),
     };

@@ -59,6 +59,12 @@ struct metric_rules {
 
 void spread_add(struct spread *spread, double value);
 
+/* The same values, and enough zeros to make `count`. */
+struct spread spread_with_zeros(struct spread spread, uint64_t count);
+
+/* Of at least one value. */
+double spread_mean(const struct spread *spread);
+
 /* `place` is the thread's in the run. Give them in rising order. */
 void over_threads_add(struct over_threads *sums, const struct run_shape *run, uint32_t place,
                       double value);

@@ -1,23 +1,34 @@
 #include "views/compare/comparison.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "views/writers/numbers.h"
 
 static const struct thresholds MEASURED_THRESHOLDS = {
     .percent = 5, .least_share = 0.01, .least_time_share = 0.01};
 
 struct comparison comparison_make(const struct comparison_options *options)
 {
-    return (struct comparison){
+    struct comparison comparison = {
         .options = options,
         .thresholds = MEASURED_THRESHOLDS,
         .changes = changes_make(),
         .rows = VECTOR_OF(const struct change *),
         .warnings = VECTOR_OF(const char *),
     };
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const char *first = *(const char **)options->files[side].items;
+        size_t others = options->files[side].count - 1;
+
+        comparison.paths[side] =
+            others > 0 ? arena_format(&comparison.arena, "%s and %zu more", first, others) : first;
+    }
+    return comparison;
 }
 
 void comparison_warn(struct comparison *comparison, const char *format, ...)
@@ -33,13 +44,53 @@ void comparison_warn(struct comparison *comparison, const char *format, ...)
     free(text);
 }
 
-bool comparison_refuse_where(const struct comparison *comparison, const char *subject,
-                             struct error *error)
+bool comparison_refuse_choices(const struct comparison *comparison, const char *subject,
+                               struct error *error)
 {
     const struct comparison_options *options = comparison->options;
 
+    if (options->group_by.count > 0) {
+        return FAIL_USAGE(error, "--group-by does not apply to %s", subject);
+    }
     return options->where[SIDE_OLD].count + options->where[SIDE_NEW].count == 0 ||
            FAIL_USAGE(error, "--where does not apply to %s", subject);
+}
+
+bool group_is_shared(const struct string_set *names, enum side side, const char *group)
+{
+    uint32_t number = 0;
+
+    return group == NULL || string_set_find(&names[SIDE_NEW - side], group, strlen(group), &number);
+}
+
+bool comparison_match_groups(struct comparison *comparison, const struct string_set *names,
+                             struct error *error)
+{
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const char *example = NULL;
+        uint32_t count = 0;
+
+        for (uint32_t i = 0; i < names[side].count; i++) {
+            const char *group = string_set_text(&names[side], i);
+
+            if (!group_is_shared(names, side, group) && count++ == 0) {
+                example = group;
+            }
+        }
+        if (example != NULL && count == names[side].count) {
+            return FAIL(error, "%s and %s have no group in common: one has %s, and the other %s",
+                        comparison->paths[side], comparison->paths[SIDE_NEW - side], example,
+                        string_set_text(&names[SIDE_NEW - side], 0));
+        }
+        if (example != NULL) {
+            comparison_warn(comparison,
+                            "%s has %" PRIu32
+                            " group%s that the other lacks, such as %s; only those of "
+                            "both are compared",
+                            comparison->paths[side], count, plural(count), example);
+        }
+    }
+    return true;
 }
 
 /* The difference as a share of the run if that is known, and otherwise of the value itself. */
@@ -67,7 +118,7 @@ static int compare_rows(const void *left, const void *right, void *context)
     const struct change *a = *(const struct change *const *)left;
     const struct change *b = *(const struct change *const *)right;
     const struct comparison *comparison = context;
-    const struct changes *changes = &comparison->changes;
+    const struct label_tree *items = &comparison->changes.items;
     enum change_order by = (enum change_order)comparison->options->order;
     int order = 0;
 
@@ -75,10 +126,9 @@ static int compare_rows(const void *left, const void *right, void *context)
         return THREE_WAY(a->status, b->status);
     }
     if (by == BY_IMPACT) {
-        order = THREE_WAY(changes_section_of(changes, a->key.item),
-                          changes_section_of(changes, b->key.item));
+        order = THREE_WAY(label_tree_root(items, a->key.item), label_tree_root(items, b->key.item));
     } else if (by == BY_NAME) {
-        order = strcmp(changes_name(changes, a->key.item), changes_name(changes, b->key.item));
+        order = strcmp(label_tree_name(items, a->key.item), label_tree_name(items, b->key.item));
     }
     order = order != 0 ? order : THREE_WAY(weight_of(b, by), weight_of(a, by));
     if (order != 0) {
@@ -101,17 +151,20 @@ bool comparison_judge(struct comparison *comparison, struct error *error)
         thresholds->microseconds = options->microseconds;
         thresholds->least_time_share = 0;
     }
-    changes_judge(&comparison->changes, thresholds, &options->selected, rows);
+    changes_judge(&comparison->changes, thresholds, options->confidence, &options->selected, rows);
 
     for (size_t i = 0; i < rows->count; i++) {
         const struct change *change = *(const struct change **)vector_at(rows, i);
+        bool is_pair = !isnan(change->values[SIDE_OLD]) && !isnan(change->values[SIDE_NEW]);
+
         comparison->counts[change->status]++;
-        has_pair |= !change->quantity.is_premise && !isnan(change->values[SIDE_OLD]) &&
-                    !isnan(change->values[SIDE_NEW]);
+        comparison->tested_count += is_pair && !isnan(change->margin);
+        comparison->untested_count += is_pair && change->is_large && isnan(change->margin);
+        has_pair |= is_pair && !change->quantity.is_premise;
     }
     if (!has_pair) {
-        return FAIL(error, "%s and %s have no measurement in common%s", options->paths[SIDE_OLD],
-                    options->paths[SIDE_NEW],
+        return FAIL(error, "%s and %s have no measurement in common%s", comparison->paths[SIDE_OLD],
+                    comparison->paths[SIDE_NEW],
                     options->selected.count > 0 ? " that --select-stat matches" : "");
     }
     qsort_r(rows->items, rows->count, rows->item_size, compare_rows, comparison);

@@ -9,10 +9,11 @@ enum comparison_format {
     COMPARISON_AS_CSV,
     COMPARISON_AS_JSON,
     COMPARISON_AS_MARKDOWN,
+    COMPARISON_AS_JUNIT,
 };
 
 /* For flag_choice, in the order of the enum. */
-#define COMPARISON_FORMAT_CHOICES "text|csv|json|markdown"
+#define COMPARISON_FORMAT_CHOICES "text|csv|json|markdown|junit"
 
 struct comparison_style {
     int format;  /* an enum comparison_format */

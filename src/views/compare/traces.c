@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "views/trace/findings.h"
+#include "views/writers/numbers.h"
 
 static const struct quantity DURATION = {"time", "ns", .is_headline = true};
 static const struct quantity TIME = {"time", "ns", .direction = LOWER_IS_BETTER};
@@ -77,51 +80,171 @@ static bool has_unnamed_function(const struct trace_summary *trace)
     return false;
 }
 
-static void add_warnings(struct comparison *comparison, const struct trace_summary *traces)
-{
-    const struct trace_summary *before = &traces[SIDE_OLD];
-    const struct trace_summary *after = &traces[SIDE_NEW];
+/* Those of the old side, and then those of the new. */
+struct trace_list {
+    struct trace_summary *traces;
+    const char **groups; /* of each; NULL without --group-by */
+    size_t count;
+    size_t old_count;
+    struct string_set names[SIDE_COUNT]; /* of the groups */
+};
 
-    trace_differences(traces, SIDE_COUNT, SIDE_OLD, &comparison->warnings, &comparison->arena);
-    if (before->ranks.count != after->ranks.count ||
-        before->threads.rows.count != after->threads.rows.count) {
-        comparison_warn(comparison,
-                        "the runs differ in size, with %zu and %zu ranks and %zu and %zu threads, "
-                        "and the times of functions are sums over them; 'shardprof scaling' is "
-                        "for such runs",
-                        before->ranks.count, after->ranks.count, before->threads.rows.count,
-                        after->threads.rows.count);
+static enum side side_of(const struct trace_list *list, size_t index)
+{
+    return index < list->old_count ? SIDE_OLD : SIDE_NEW;
+}
+
+static bool is_same_group(const char *a, const char *b)
+{
+    return a == NULL || b == NULL || strcmp(a, b) == 0;
+}
+
+static void warn_of_sizes(struct comparison *comparison, const struct trace_list *list)
+{
+    for (size_t i = 1; i < list->count; i++) {
+        size_t first = 0;
+
+        while (!is_same_group(list->groups[first], list->groups[i])) {
+            first++;
+        }
+
+        const struct trace_summary *a = &list->traces[first];
+        const struct trace_summary *b = &list->traces[i];
+        if (a->ranks.count != b->ranks.count || a->threads.rows.count != b->threads.rows.count) {
+            comparison_warn(
+                comparison,
+                "the runs differ in size, with %zu and %zu ranks and %zu and %zu threads, "
+                "and the times of functions are sums over them; 'shardprof scaling' is "
+                "for such runs",
+                a->ranks.count, b->ranks.count, a->threads.rows.count, b->threads.rows.count);
+            return;
+        }
     }
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (has_unnamed_function(&traces[side])) {
+}
+
+static void add_warnings(struct comparison *comparison, const struct trace_list *list)
+{
+    trace_differences(list->traces, list->count, 0, &comparison->warnings, &comparison->arena);
+    warn_of_sizes(comparison, list);
+    for (size_t i = 0; i < list->count; i++) {
+        if (has_unnamed_function(&list->traces[i])) {
             comparison_warn(comparison,
                             "%s: some functions have no name in a .pcf, and their numbers need "
                             "not mean the same in another trace",
-                            traces[side].path);
+                            list->traces[i].path);
         }
     }
+}
+
+static bool check_choices(const struct comparison_options *options, struct error *error)
+{
+    static const char *const keys[] = {"ranks", "threads", NULL};
+
+    for (size_t i = 0; i < options->group_by.count; i++) {
+        const char *key = *(const char **)vector_at(&options->group_by, i);
+
+        if (!text_is_one_of(key, keys)) {
+            return FAIL_USAGE(error, "--group-by takes ranks or threads for traces, not '%s'", key);
+        }
+    }
+    return options->where[SIDE_OLD].count + options->where[SIDE_NEW].count == 0 ||
+           FAIL_USAGE(error, "--where does not apply to traces");
+}
+
+static void name_groups(struct trace_list *list, const struct vector *keys)
+{
+    struct vector name = VECTOR_OF(char);
+
+    for (size_t i = 0; keys->count > 0 && i < list->count; i++) {
+        const struct trace_summary *trace = &list->traces[i];
+        struct string_set *names = &list->names[side_of(list, i)];
+
+        name.count = 0;
+        for (size_t k = 0; k < keys->count; k++) {
+            const char *key = *(const char **)vector_at(keys, k);
+
+            text_printf(&name, "%s%s=%zu", k > 0 ? ", " : "", key,
+                        strcmp(key, "ranks") == 0 ? trace->ranks.count : trace->threads.rows.count);
+        }
+        list->groups[i] = string_set_text(names, string_set_intern(names, name.items, name.count));
+    }
+    vector_free(&name);
+}
+
+/* A function that only some runs of a side call took no time in the others. */
+static void add_idle_runs(struct changes *changes, int32_t duration)
+{
+    for (size_t i = 0; i < changes->entries.entries.count; i++) {
+        struct change *change = vector_at(&changes->entries.entries, i);
+        struct quantity of_group = DURATION;
+
+        of_group.group = change->quantity.group;
+        const struct change *whole = changes_enter(changes, duration, &of_group);
+        for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+            while (nanoseconds_in(change->quantity.unit) > 0 && !change->is_nan[side] &&
+                   change->runs[side].count > 0 &&
+                   change->runs[side].count < whole->runs[side].count) {
+                change_add_run(change, side, 0, 0);
+            }
+        }
+    }
+}
+
+static void add_traces(struct comparison *comparison, const struct trace_list *list)
+{
+    struct changes *changes = &comparison->changes;
+    int chosen = comparison->options->model;
+    enum pop_model model = chosen != NOT_GIVEN ? (enum pop_model)chosen : POP_BSC;
+    unsigned traits = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        traits |= list->traces[i].traits;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        const struct trace_summary *trace = &list->traces[i];
+        enum side side = side_of(list, i);
+        struct changes run = changes_make();
+
+        if (group_is_shared(list->names, side, list->groups[i])) {
+            add_trace(&run, trace, side, model, traits);
+            add_functions(&run, trace, side);
+            add_calls(&run, trace, side);
+            changes_add_run(changes, side, &run, list->groups[i]);
+        }
+        changes_free(&run);
+    }
+    add_idle_runs(changes, changes_item(changes, changes_section(changes, "run"), "duration"));
 }
 
 bool compare_traces(struct comparison *comparison, struct result *const *results,
                     struct error *error)
 {
-    int chosen = comparison->options->model;
-    enum pop_model model = chosen != NOT_GIVEN ? (enum pop_model)chosen : POP_BSC;
-    struct trace_summary traces[SIDE_COUNT] = {0};
-    bool ok = trace_summary_load(&traces[SIDE_OLD], results[SIDE_OLD], error) &&
-              trace_summary_load(&traces[SIDE_NEW], results[SIDE_NEW], error);
+    const struct comparison_options *options = comparison->options;
+    size_t count = options->files[SIDE_OLD].count + options->files[SIDE_NEW].count;
+    struct trace_list list = {.traces = allocate(count, sizeof *list.traces),
+                              .groups = allocate(count, sizeof *list.groups),
+                              .count = count,
+                              .old_count = options->files[SIDE_OLD].count};
+    bool ok = check_choices(options, error);
 
-    if (ok) {
-        unsigned traits = traces[SIDE_OLD].traits | traces[SIDE_NEW].traits;
-
-        for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-            add_trace(&comparison->changes, &traces[side], side, model, traits);
-            add_functions(&comparison->changes, &traces[side], side);
-            add_calls(&comparison->changes, &traces[side], side);
-        }
-        add_warnings(comparison, traces);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = trace_summary_load(&list.traces[i], results[i], error);
     }
-    trace_summary_free(&traces[SIDE_OLD]);
-    trace_summary_free(&traces[SIDE_NEW]);
+    if (ok) {
+        name_groups(&list, &options->group_by);
+        ok = comparison_match_groups(comparison, list.names, error);
+    }
+    if (ok) {
+        add_traces(comparison, &list);
+        add_warnings(comparison, &list);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        trace_summary_free(&list.traces[i]);
+    }
+    string_set_free(&list.names[SIDE_OLD]);
+    string_set_free(&list.names[SIDE_NEW]);
+    free(list.groups);
+    free(list.traces);
     return ok;
 }

@@ -7,8 +7,10 @@
 
 typedef bool (*metric_filter)(const struct metric_row *metric);
 
-/* With a filter, only its metrics are compared, and their totals are not those of the whole run. */
-MUST_CHECK bool compare_trees(struct comparison *comparison, const struct subset *subsets,
+/* `subsets` holds a VECTOR_OF(struct subset) for each side.
+ * With a filter, only its metrics are compared, and their totals are not those of the whole run.
+ */
+MUST_CHECK bool compare_trees(struct comparison *comparison, const struct vector *subsets,
                               metric_filter filter, struct error *error);
 
 #endif

@@ -76,12 +76,10 @@ static void append_groups(const struct tree_export *export, int32_t node, struct
             return;
         }
 
-        char *name = export_group_name(export, (int32_t)group);
         text_append(caption, "\n");
-        append_caption(caption, name);
+        append_caption(caption, export_group_name(export, (int32_t)group));
         text_printf(caption, ": %s",
                     measure_spell(measure, pivot_value(&export->pivot, node, column)).text);
-        free(name);
     }
 }
 

@@ -169,9 +169,8 @@ static void write_stacks(struct folding *folding, FILE *stream)
 
     for (size_t i = 0; i < folding->stacks.entries.count; i++) {
         if (i == 0 || stacks[i].key.group != stacks[i - 1].key.group) {
-            char *name = export_group_name(folding->export, stacks[i].key.group);
+            const char *name = export_group_name(folding->export, stacks[i].key.group);
             group_frame = name != NULL ? make_frame(folding, name) : NULL;
-            free(name);
         }
         if (stacks[i].value == 0) {
             continue;

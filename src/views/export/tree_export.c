@@ -4,16 +4,9 @@
 
 #include "base/memory.h"
 
-char *export_group_name(const struct tree_export *export, int32_t group)
+const char *export_group_name(const struct tree_export *export, int32_t group)
 {
-    const struct subset *subset = &export->subset;
-    const char *value =
-        ((const struct run_group *)vector_at(&subset->groups, (size_t)group))->value;
-
-    if (subset->group_key == NULL) {
-        return NULL;
-    }
-    return format_text("%s=%s", subset->group_key, value != NULL ? value : NO_VALUE);
+    return ((const struct run_group *)vector_at(&export->subset.groups, (size_t)group))->name;
 }
 
 static void choose_metrics(const struct tree_export *export, const struct view_options *options,
@@ -111,13 +104,12 @@ static void name_columns(struct tree_export *export)
         column->source = vector_at(&export->pivot.columns.entries, i);
         column->metric = *profile_metric(&export->profile, column->source->key.metric);
 
-        char *group = export_group_name(export, column->source->key.group);
+        const char *group = export_group_name(export, column->source->key.group);
         if (group != NULL) {
             column->metric.name =
                 arena_format(&export->texts, "%s: %s", group, column->metric.name);
         }
         column->title = take_title(export, &column->metric);
-        free(group);
     }
 }
 

@@ -60,8 +60,8 @@ static inline const struct export_column *export_column(const struct tree_export
     return vector_at(&export->columns, index);
 }
 
-/* "ranks=8", or NULL without --group-by. The caller frees it. */
-char *export_group_name(const struct tree_export *export, int32_t group);
+/* "ranks=8", or NULL without --group-by. */
+const char *export_group_name(const struct tree_export *export, int32_t group);
 
 /* An object with the name, unit, scope and rule of combination. */
 void json_describe_metric(struct json *json, const struct metric_row *metric);

@@ -38,8 +38,9 @@ struct format_hooks {
     bool (*compare_instead)(struct comparison *comparison, const struct profile *profiles,
                             bool *is_compared, struct error *error);
 
-    /* Enters more quantities, after those of the call trees. */
-    bool (*compare_more)(struct comparison *comparison, const struct subset *subsets,
+    /* Enters more quantities, after those of the call trees. A side is a VECTOR_OF(struct subset).
+     */
+    bool (*compare_more)(struct comparison *comparison, const struct vector *subsets,
                          struct error *error);
 
     /* Called for any NEW, if OLD is no HDF5 file. `error` says so already, and is left as it is

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "views/writers/numbers.h"
 
+#define NO_VALUE "(none)"
+
 enum {
     MOST_LISTED = 20 /* keys or values, in a message */
 };
@@ -114,7 +116,7 @@ static bool is_wanted(const struct vector *where, const char *key, const char *v
     return false;
 }
 
-static void drop_run(struct subset *subset, size_t run)
+void subset_drop_run(struct subset *subset, size_t run)
 {
     subset->run_count -= subset->group_of_run[run] != NO_GROUP;
     subset->group_of_run[run] = NO_GROUP;
@@ -134,7 +136,7 @@ static bool apply_condition(struct subset *subset, const struct vector *where,
     bool ok = look_up(&lookup, profile, arena_copy(&subset->texts, condition, length), error);
     for (size_t run = 0; ok && run < profile->runs.rows.count; run++) {
         if (!is_wanted(where, lookup.key, lookup.values[run])) {
-            drop_run(subset, run);
+            subset_drop_run(subset, run);
         }
     }
     if (ok && subset->run_count == 0) {
@@ -158,7 +160,7 @@ static bool choose_run(struct subset *subset, int64_t run, struct error *error)
     }
     for (size_t i = 0; i < runs->rows.count; i++) {
         if (i != (size_t)run) {
-            drop_run(subset, i);
+            subset_drop_run(subset, i);
         }
     }
     return true;
@@ -197,7 +199,7 @@ static bool choose_rank(struct subset *subset, int64_t rank, struct error *error
 
     for (size_t run = 0; run < profile->runs.rows.count; run++) {
         if (!search.is_in_run[run]) {
-            drop_run(subset, run);
+            subset_drop_run(subset, run);
         }
     }
     free(search.is_in_run);
@@ -214,6 +216,7 @@ static bool choose_rank(struct subset *subset, int64_t rank, struct error *error
 struct keyed_run {
     const char *value; /* or NULL */
     double number;     /* NaN unless the whole value is one */
+    int32_t group;     /* by the keys before this one */
     int32_t run;
 };
 
@@ -222,6 +225,9 @@ static int compare_keyed_runs(const void *left, const void *right)
     const struct keyed_run *a = left;
     const struct keyed_run *b = right;
 
+    if (a->group != b->group) {
+        return THREE_WAY(a->group, b->group);
+    }
     if (a->value == NULL || b->value == NULL) {
         return THREE_WAY(a->value == NULL, b->value == NULL);
     }
@@ -241,14 +247,37 @@ static double number_in(const char *text)
     return end != text && *end == '\0' ? number : NAN;
 }
 
-static void form_groups(struct subset *subset, const char *const *values)
+/* `list` may be NULL. */
+static const char *extend_list(struct subset *subset, const char *list, const char *item)
+{
+    return list != NULL ? arena_format(&subset->texts, "%s, %s", list, item)
+                        : arena_duplicate(&subset->texts, item);
+}
+
+static struct run_group make_part(struct subset *subset, const struct run_group *whole,
+                                  const char *key, const struct keyed_run *run)
+{
+    const char *value = run->value != NULL ? run->value : NO_VALUE;
+
+    return (struct run_group){
+        .value = extend_list(subset, whole->value, value),
+        .name = extend_list(subset, whole->name, arena_format(&subset->texts, "%s=%s", key, value)),
+        .number = run->number,
+        .lacks_key = run->value == NULL,
+    };
+}
+
+static void split_groups(struct subset *subset, const struct lookup *lookup)
 {
     struct vector sorted = VECTOR_OF(struct keyed_run);
+    struct vector parts = VECTOR_OF(struct run_group);
 
     for (int32_t run = 0; table_has_row(&subset->profile->runs, run); run++) {
+        const char *value = lookup->values[run];
+
         if (subset_has_run(subset, run)) {
-            vector_append(&sorted, &(struct keyed_run){values[run], number_in(values[run]), run},
-                          1);
+            *(struct keyed_run *)vector_push(&sorted) =
+                (struct keyed_run){value, number_in(value), subset->group_of_run[run], run};
         }
     }
     vector_sort(&sorted, compare_keyed_runs);
@@ -256,36 +285,39 @@ static void form_groups(struct subset *subset, const char *const *values)
     const struct keyed_run *runs = sorted.items;
     for (size_t i = 0; i < sorted.count; i++) {
         /* Equal values are one pointer, since they are interned. */
-        if (i == 0 || runs[i].value != runs[i - 1].value) {
-            struct run_group *group = vector_push(&subset->groups);
-            group->value =
-                runs[i].value != NULL ? arena_duplicate(&subset->texts, runs[i].value) : NULL;
+        if (i == 0 || runs[i].group != runs[i - 1].group || runs[i].value != runs[i - 1].value) {
+            *(struct run_group *)vector_push(&parts) =
+                make_part(subset, subset_group_of(subset, runs[i].run), lookup->key, &runs[i]);
         }
-        ((struct run_group *)vector_last(&subset->groups))->run_count++;
-        subset->group_of_run[runs[i].run] = (int32_t)subset->groups.count - 1;
+        ((struct run_group *)vector_last(&parts))->run_count++;
+        subset->group_of_run[runs[i].run] = (int32_t)parts.count - 1;
     }
     vector_free(&sorted);
+    vector_free(&subset->groups);
+    subset->groups = parts;
+    subset->group_key = extend_list(subset, subset->group_key, lookup->key);
 }
 
-static bool group_runs(struct subset *subset, struct error *error)
+static bool group_runs(struct subset *subset, const struct vector *keys, struct error *error)
 {
-    if (subset->group_key == NULL) {
-        vector_append(&subset->groups, &(struct run_group){NULL, subset->run_count}, 1);
-        return true;
-    }
+    bool ok = true;
 
-    struct lookup lookup;
-    bool ok = look_up(&lookup, subset->profile, subset->group_key, error);
-    if (ok) {
-        form_groups(subset, lookup.values);
+    vector_append(&subset->groups, &(struct run_group){.run_count = subset->run_count}, 1);
+    for (size_t i = 0; ok && keys != NULL && i < keys->count; i++) {
+        struct lookup lookup;
+
+        ok = look_up(&lookup, subset->profile, *(const char **)vector_at(keys, i), error);
+        if (ok) {
+            split_groups(subset, &lookup);
+        }
+        lookup_free(&lookup);
     }
-    lookup_free(&lookup);
     return ok;
 }
 
 struct subset_options subset_options_of(const struct view_options *options)
 {
-    return (struct subset_options){options->run, options->rank, &options->where, options->group_by,
+    return (struct subset_options){options->run, options->rank, &options->where, &options->group_by,
                                    options->per_rank};
 }
 
@@ -300,7 +332,6 @@ bool subset_make(struct subset *subset, const struct profile *profile,
                               .is_per_rank = options->per_rank && options->rank == NOT_GIVEN,
                               .run_count = (int32_t)run_count,
                               .group_of_run = allocate(run_count, sizeof(int32_t)),
-                              .group_key = options->group_by,
                               .groups = VECTOR_OF(struct run_group)};
 
     bool ok = run_count > 0 || FAIL(error, "%s: holds no run", result_path(profile->result));
@@ -313,7 +344,7 @@ bool subset_make(struct subset *subset, const struct profile *profile,
     while (ok && !subset_has_run(subset, subset->first_run)) {
         subset->first_run++;
     }
-    return ok && group_runs(subset, error);
+    return ok && group_runs(subset, options->group_by, error);
 }
 
 void subset_free(struct subset *subset)

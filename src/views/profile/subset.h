@@ -12,8 +12,8 @@ struct subset_options {
     int64_t run;                /* or NOT_GIVEN */
     int64_t rank;               /* or NOT_GIVEN */
     const struct vector *where; /* "KEY=VALUE" texts, or NULL. A run must meet one for each key. */
-    const char *group_by;       /* a key, or NULL */
-    bool per_rank;              /* divide each run's sums by its number of ranks */
+    const struct vector *group_by; /* keys, or NULL */
+    bool per_rank;                 /* divide each run's sums by its number of ranks */
 };
 
 #define ALL_RUNS ((struct subset_options){.run = NOT_GIVEN, .rank = NOT_GIVEN})
@@ -22,11 +22,12 @@ enum {
     NO_GROUP = -1
 };
 
-/* What stands for the value of the runs that lack the key. */
-#define NO_VALUE "(none)"
-
+/* The runs that agree in every key. Both texts are NULL without a key. */
 struct run_group {
-    const char *value; /* of the key; NULL for the runs that lack it, and without a key */
+    const char *value; /* "gcc, small", with "(none)" for a key that the runs lack */
+    const char *name;  /* "compiler=gcc, input=small" */
+    double number;     /* the value of the last key, or NaN unless all of it is a number */
+    bool lacks_key;    /* the last one */
     int32_t run_count;
 };
 
@@ -39,8 +40,8 @@ struct subset {
     int32_t *group_of_run; /* for each run of the result; NO_GROUP unless it is chosen */
 
     /* Without a key, the chosen runs are one group. Numbers come first, in numeric order. */
-    const char *group_key;
-    struct vector groups; /* struct run_group */
+    const char *group_key; /* "compiler, input", or NULL */
+    struct vector groups;  /* struct run_group */
     struct arena texts;
 };
 
@@ -55,6 +56,14 @@ static inline bool subset_has_run(const struct subset *subset, int32_t run)
 {
     return table_has_row(&subset->profile->runs, run) && subset->group_of_run[run] != NO_GROUP;
 }
+
+static inline const struct run_group *subset_group_of(const struct subset *subset, int32_t run)
+{
+    return vector_at(&subset->groups, (size_t)subset->group_of_run[run]);
+}
+
+/* Leaves a run out. Its group stays as it is. */
+void subset_drop_run(struct subset *subset, size_t run);
 
 /* Whether any chosen run has this format, and whether all of them have. */
 bool subset_has_format(const struct subset *subset, const char *format);

@@ -6,14 +6,6 @@
 
 #define REPEAT_KEY "collector_info:params:repeat"
 
-/* One stat, over the chosen runs that have it. */
-struct stat_sum {
-    struct change_key key;
-    const struct stat_row *first;
-    double sum;
-    double count;
-};
-
 static struct quantity quantity_of(const struct stat_row *stat)
 {
     static const char *const names[] = {[LOWER_IS_BETTER] = "lower_is_better",
@@ -33,30 +25,19 @@ static bool add_stats(struct changes *changes, enum side side, const struct subs
                       struct error *error)
 {
     struct table stats = table_make(&stats_table);
-    struct map sums = MAP_OF(struct stat_sum, struct change_key);
     bool ok = result_read(subset->profile->result, NO_RANK, &stats, error);
 
     for (size_t i = 0; ok && i < stats.rows.count; i++) {
         const struct stat_row *stat = vector_at(&stats.rows, i);
-        const struct quantity quantity = quantity_of(stat);
+        struct quantity quantity = quantity_of(stat);
 
-        if (subset_has_run(subset, stat->run) && !isnan(stat->value)) {
+        if (subset_has_run(subset, stat->run)) {
             int32_t item = changes_item(changes, changes_section(changes, "stat"), stat->name);
-            struct stat_sum *sum =
-                map_enter(&sums, &changes_enter(changes, item, &quantity)->key, NULL);
 
-            sum->first = sum->count++ == 0 ? stat : sum->first;
-            sum->sum += stat->value;
+            quantity.group = subset_group_of(subset, stat->run)->name;
+            change_add_run(changes_enter(changes, item, &quantity), side, stat->value, NAN);
         }
     }
-    for (size_t i = 0; i < sums.entries.count; i++) {
-        const struct stat_sum *sum = vector_at(&sums.entries, i);
-        const struct quantity quantity = quantity_of(sum->first);
-
-        change_add(changes_enter(changes, sum->key.item, &quantity), side, sum->sum / sum->count,
-                   NAN);
-    }
-    map_free(&sums);
     table_free(&stats);
     return ok;
 }
@@ -79,21 +60,23 @@ static bool find_repeat(const struct subset *subset, struct arena *texts, const 
     return ok;
 }
 
-bool perun_compare_stats(struct comparison *comparison, const struct subset *subsets,
+bool perun_compare_stats(struct comparison *comparison, const struct vector *subsets,
                          struct error *error)
 {
     const char *repeats[SIDE_COUNT] = {0};
     bool is_divided = false;
 
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-        const struct profile *profile = subsets[side].profile;
+        for (size_t i = 0; i < subsets[side].count; i++) {
+            const struct subset *subset = vector_at(&subsets[side], i);
 
-        if (profile_has_format(profile, PERUN_FORMAT_NAME) &&
-            !(add_stats(&comparison->changes, side, &subsets[side], error) &&
-              find_repeat(&subsets[side], &comparison->arena, &repeats[side], error))) {
-            return false;
+            if (profile_has_format(subset->profile, PERUN_FORMAT_NAME) &&
+                !(add_stats(&comparison->changes, side, subset, error) &&
+                  find_repeat(subset, &comparison->arena, &repeats[side], error))) {
+                return false;
+            }
+            is_divided |= result_text(subset->profile->result, ATTRIBUTE_DIVIDE_BY) != NULL;
         }
-        is_divided |= result_text(profile->result, ATTRIBUTE_DIVIDE_BY) != NULL;
     }
 
     if (!is_divided && repeats[SIDE_OLD] != NULL && repeats[SIDE_NEW] != NULL &&

@@ -7,7 +7,7 @@
 MUST_CHECK bool perun_refuse_flags(const struct profile *profile,
                                    const struct view_options *options, struct error *error);
 MUST_CHECK bool perun_print_sections(const struct profile_page *page, struct error *error);
-MUST_CHECK bool perun_compare_stats(struct comparison *comparison, const struct subset *subsets,
+MUST_CHECK bool perun_compare_stats(struct comparison *comparison, const struct vector *subsets,
                                     struct error *error);
 
 #endif

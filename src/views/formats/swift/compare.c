@@ -90,7 +90,7 @@ static void warn_of_failures(struct comparison *comparison, enum side side,
     if (failed > 0) {
         comparison_warn(comparison,
                         "%s: %" PRId64 " job%s failed, and a build that stops early looks fast",
-                        comparison->options->paths[side], failed, plural(failed));
+                        comparison->paths[side], failed, plural(failed));
     }
 }
 
@@ -131,7 +131,7 @@ static bool check_names_meet(const struct comparison *comparison, struct error *
     return !has_stats ||
            FAIL(error,
                 "%s and %s have no counter or timer in common; reduce both with the same flags",
-                comparison->options->paths[SIDE_OLD], comparison->options->paths[SIDE_NEW]);
+                comparison->paths[SIDE_OLD], comparison->paths[SIDE_NEW]);
 }
 
 static bool compare_builds(struct comparison *comparison, const struct profile *profiles,
@@ -170,7 +170,7 @@ static bool has_stacks(const struct profile *profile)
 static bool compare_stacks(struct comparison *comparison, const struct profile *profiles,
                            struct error *error)
 {
-    struct subset subsets[SIDE_COUNT] = {0};
+    struct vector subsets[SIDE_COUNT];
 
     if (!has_stacks(&profiles[SIDE_OLD]) && !has_stacks(&profiles[SIDE_NEW])) {
         return true;
@@ -178,8 +178,7 @@ static bool compare_stacks(struct comparison *comparison, const struct profile *
 
     bool ok = choose_subsets(comparison, profiles, subsets, error) &&
               compare_trees(comparison, subsets, is_of_stacks, error);
-    subset_free(&subsets[SIDE_OLD]);
-    subset_free(&subsets[SIDE_NEW]);
+    free_subsets(subsets);
     return ok;
 }
 
@@ -199,10 +198,10 @@ static void warn_of_other_formats(struct comparison *comparison, const struct pr
 static bool check_sides(struct comparison *comparison, const struct profile *profiles,
                         const struct swift_build *builds, struct error *error)
 {
-    const char *const *paths = comparison->options->paths;
+    const char *const *paths = comparison->paths;
 
     /* A build's greatest job cannot stand beside a sum. */
-    if (!check_merged_alike(profiles, error)) {
+    if (!check_merged_alike(&profiles[SIDE_OLD], &profiles[SIDE_NEW], error)) {
         return FAIL(error, "%s; reduce both with the same --merge-by", error->text);
     }
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -212,7 +211,7 @@ static bool check_sides(struct comparison *comparison, const struct profile *pro
         }
         warn_of_other_formats(comparison, &profiles[side]);
     }
-    return comparison_refuse_where(comparison, "Swift jobs, which are merged already", error);
+    return comparison_refuse_choices(comparison, "Swift jobs, which are merged already", error);
 }
 
 bool swift_compare(struct comparison *comparison, const struct profile *profiles, bool *is_compared,
@@ -255,11 +254,10 @@ static bool compare_to_baseline(struct comparison *comparison, const struct base
 bool swift_compare_to_baseline(struct comparison *comparison, const struct result *result,
                                struct error *error)
 {
-    const struct comparison_options *options = comparison->options;
     struct baseline baseline = {0};
     struct swift_build build = {0};
     struct error cause;
-    bool is_read = baseline_load(&baseline, options->paths[SIDE_OLD], &cause);
+    bool is_read = baseline_load(&baseline, comparison->paths[SIDE_OLD], &cause);
     bool ok = swift_build_load(&build, result, error);
 
     if (ok && build.totals.jobs > 0) {
@@ -267,12 +265,12 @@ bool swift_compare_to_baseline(struct comparison *comparison, const struct resul
                               "%s (OLD is not a shardprof result, so it was read as a CSV "
                               "baseline)",
                               cause.text)) &&
-             comparison_refuse_where(comparison, "a baseline", error) &&
+             comparison_refuse_choices(comparison, "a baseline", error) &&
              warn_of_omissions(comparison, result, error) &&
              compare_to_baseline(comparison, &baseline, result, &build, error);
     } else if (ok && is_read && baseline.entries.count > 0) {
         ok = FAIL(error, "%s is a baseline of Swift jobs, and %s holds none",
-                  options->paths[SIDE_OLD], options->paths[SIDE_NEW]);
+                  comparison->paths[SIDE_OLD], comparison->paths[SIDE_NEW]);
     } else {
         ok = false;
     }

@@ -60,7 +60,7 @@ static struct grid make_group_grid(const struct subset *subset, size_t group_cou
     struct grid grid = section_grid((const struct heading[]){{0}});
 
     for (size_t i = 0; i < group_count; i++) {
-        grid_column(&grid, groups[i].value != NULL ? groups[i].value : NO_VALUE, GRID_NUMBER);
+        grid_column(&grid, groups[i].value, GRID_NUMBER);
     }
     grid_column(&grid, subset->group_key, GRID_NAME);
 
