@@ -12,6 +12,9 @@ add_library(shardprof_dependencies INTERFACE)
 target_link_libraries(shardprof_dependencies INTERFACE
   MPI::MPI_C hdf5::hdf5 ZLIB::ZLIB EXPAT::EXPAT PkgConfig::CJSON PkgConfig::PCRE2 m)
 
+# For its demangler. Naming the run-time library saves the need for a C++ compiler.
+target_link_libraries(shardprof_dependencies INTERFACE -l:libstdc++.so.6)
+
 if(SHARDPROF_ISAL)
   pkg_check_modules(ISAL IMPORTED_TARGET libisal)
   if(ISAL_FOUND)

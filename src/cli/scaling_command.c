@@ -2,11 +2,12 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "views/output.h"
-#include "views/scaling/scaling_output.h"
+#include "views/scaling/code_losses_output.h"
 
 struct request {
     struct scaling_options options;
     int format; /* an enum scaling_format */
+    const char *by;
     const char *output;
     struct vector paths;
 };
@@ -24,6 +25,8 @@ const struct flag scaling_flags[] = {
 };
 
 static const struct flag output_flags[] = {
+    {"by", "site|function", flag_text, FIELD(by),
+     "rank the MPI call sites, or the OpenMP functions, by the time that they lose", 0},
     {"to", SCALING_FORMAT_CHOICES, flag_choice, FIELD(format), "the form (default text)", 0},
     {"output", "FILE", flag_text, FIELD(output), "write to FILE and not to standard output", 'o'},
     {0},
@@ -48,6 +51,7 @@ static void print_notices(const struct scaling *scaling, const struct request *r
 static bool write_table(const struct request *request, struct error *error)
 {
     struct scaling scaling;
+    struct code_losses losses = {0};
     struct output output;
 
     if (request->paths.count == 0) {
@@ -55,12 +59,18 @@ static bool write_table(const struct request *request, struct error *error)
     }
 
     bool ok = scaling_load(&scaling, &request->paths, &request->options, error) &&
+              (request->by == NULL || code_losses_load(&losses, &scaling, request->by, error)) &&
               output_open(&output, request->output, &request->paths, error);
     if (ok) {
         print_notices(&scaling, request);
-        scaling_write(&scaling, (enum scaling_format)request->format, output.stream);
+        if (request->by != NULL) {
+            code_losses_write(&losses, (enum scaling_format)request->format, output.stream);
+        } else {
+            scaling_write(&scaling, (enum scaling_format)request->format, output.stream);
+        }
         ok = output_close(&output, true, error);
     }
+    code_losses_free(&losses);
     scaling_free(&scaling);
     return ok;
 }
@@ -89,6 +99,7 @@ const struct command scaling_command = {
     .description = "Prints the POP efficiencies and scalabilities of several runs of one program,\n"
                    "ordered by their number of threads.\n",
     .examples = "  shardprof scaling run-*.h5\n"
+                "  shardprof scaling run-*.h5 --by site\n"
                 "  shardprof scaling run-*.h5 --model additive --scaling weak --to markdown\n"
                 "  shardprof scaling run-*.h5 --reference run-48.h5 --to csv -o scaling.csv\n",
     .execute = execute,

@@ -127,6 +127,7 @@ static const struct column sites_columns[] = {
     COLUMN(site_row, rank_balance, "fraction",
            "The mean over the application's ranks, over the largest"),
     COLUMN(site_row, mpi_ns, "ns", "Time in the calls themselves"),
+    OPTIONAL_COLUMN(site_row, site, -1, "", "Its number, from 0, by which other tables name it"),
 };
 const struct table_spec sites_table =
     ROOT_TABLE("sites", site_row, sites_columns,

@@ -129,6 +129,7 @@ struct site_row {
     int32_t ranks;
     double rank_balance;
     int64_t mpi_ns;
+    int64_t site;
 };
 extern const struct table_spec sites_table;
 

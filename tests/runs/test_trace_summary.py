@@ -19,7 +19,8 @@ def hybrid_tables():
         "threads": [
             {"rank": rank, "thread": thread, "host": f"node{rank // 2}",
              "useful_ns": (useful + 40 * (1 - thread)) * MS, "omp_useful_ns": useful * MS,
-             "mpi_ns": 100 * MS * (1 - thread), "useful_instructions": 3, "useful_cycles": 2}
+             "mpi_ns": 100 * MS * (1 - thread),
+             "useful_instructions": 3 * useful, "useful_cycles": 2 * useful}
             for rank, useful in enumerate([500, 780, 280]) for thread in range(2)],
         "states": [{"state": 1}],
         "efficiency": efficiencies(

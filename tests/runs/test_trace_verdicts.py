@@ -151,8 +151,8 @@ class CauseTest(VerdictTest):
         self.assertNotIn("No analysis", self.show(self.result_of(trace)))
 
         trace.records.insert(0, prv.Event(0, 0, 0, ((61000000, 2),)))
-        trace.event(1, MS, (30000000, 7))
-        self.assertIn("No analysis of sampled call stacks, pthread calls,",
+        trace.event(1, MS, (30000000, 7), (30000001, 8))
+        self.assertIn("No analysis of the callers of samples, pthread calls,",
                       self.show(self.result_of(trace, workers=2)))
 
     def test_more_threads_than_cpus(self):

@@ -109,6 +109,7 @@ bool trace_analyse(struct trace_job *work, struct error *error)
 {
     struct job *job = work->job;
     struct region_list regions = region_list_make(job_create_spool(job, REGIONS_DIVISOR));
+    struct region_list event_spans = region_list_make(job_create_spool(job, EVENT_SPANS_DIVISOR));
     struct analysis_setup setup = {
         .trace = &work->trace,
         .windows = &work->windows,
@@ -117,6 +118,8 @@ bool trace_analyse(struct trace_job *work, struct error *error)
         .eager_limit = work->options->eager_limit,
         .phases = &work->phases,
         .regions = &regions,
+        .by_event = work->by_event,
+        .event_spans = &event_spans,
         .output = {&job->outbox, &job->warnings},
         .steps = work->options->skips_replay ? NULL : &work->steps,
         .extent = &work->extent,
@@ -128,10 +131,13 @@ bool trace_analyse(struct trace_job *work, struct error *error)
     finish_trace(work, &walker);
 
     bool ok = shard_check(&work->shard, error) && phases_check(&work->phases, error) &&
-              spool_check(regions.spool, error) && spool_check(work->steps.spool, error);
+              spool_check(regions.spool, error) && spool_check(event_spans.spool, error) &&
+              spool_check(work->steps.spool, error);
     walker_free(&walker);
     job_destroy_spool(job, regions.spool);
     region_list_free(&regions);
+    job_destroy_spool(job, event_spans.spool);
+    region_list_free(&event_spans);
     trace_job_drop_shard(work);
     return team_agree(job->team, ok, error);
 }

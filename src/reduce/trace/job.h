@@ -20,6 +20,7 @@
 enum trace_memory_divisor {
     SHARD_DIVISOR = 2,
     REGIONS_DIVISOR = 16,
+    EVENT_SPANS_DIVISOR = 64,
     ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
     SPLIT_DIVISOR = 16,
     PHASES_DIVISOR = 16,
@@ -35,6 +36,7 @@ struct trace_job {
     void *reader; /* NULL once all is read */
     struct trace_shares shares;
     struct trace trace;
+    uint32_t by_event; /* the type that --by-event names, or 0 */
 
     struct owners owners;
     struct shard shard;

@@ -15,6 +15,8 @@ const struct flag trace_flags[] = {
      "count damaged lines and go on, as for the trace of a killed job", 0},
     {"application", "N", flag_count, FIELD(application),
      "the application, from 0, that whole-run metrics are for (default 0)", 0},
+    {"by-event", "TYPE", flag_text, FIELD(by_event),
+     "give the efficiencies for each value of this event, named by number or label", 0},
     {"bins", "N", flag_count, FIELD(bins), "bins of each rank's timeline (default 100)", 0},
     {"records", NULL, flag_switch, FIELD(keeps_records), "also keep every record, sorted", 0},
     {"eager-limit", "SIZE", flag_size, FIELD(eager_limit),

@@ -11,6 +11,7 @@ struct trace_options {
     bool skips_bad_lines;
     bool skips_replay;
     uint64_t eager_limit;
+    const char *by_event; /* borrowed */
     struct window_options window;
 };
 

@@ -26,6 +26,8 @@ static struct recorder_settings settings_for(const struct trace_job *work)
     struct recorder_settings settings = {
         .header = &work->trace.header,
         .meanings = &work->trace.meanings,
+        .labels = &work->trace.labels,
+        .by_event = work->by_event,
         .worker = team_worker(work->job->team),
         .worker_count = team_size(work->job->team),
         .keeps_whole_records = options->keeps_records,

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/units.h"
+
 static bool note_shares(struct trace_job *work, struct error *error)
 {
     const struct trace_file *files = work->shares.files.items;
@@ -26,11 +28,31 @@ static bool check_application(const struct trace_job *work, struct error *error)
                       work->path, work->options->application, count);
 }
 
+static bool find_by_event(struct trace_job *work, struct error *error)
+{
+    const char *name = work->options->by_event;
+    uint64_t type = 0;
+
+    if (name != NULL && !parse_unsigned(name, &type)) {
+        struct vector types = VECTOR_OF(uint32_t);
+
+        labels_find_types(&work->trace.labels, name, &types);
+        type = types.count == 1 ? *(const uint32_t *)types.items : 0;
+        vector_free(&types);
+    }
+    work->by_event = (uint32_t)type;
+    return name == NULL || (type > 0 && type <= UINT32_MAX) ||
+           FAIL_USAGE(error,
+                      "%s: --by-event takes the number of an event type, or a label that just one "
+                      "type has, not '%s'",
+                      work->path, name);
+}
+
 bool trace_plan(struct trace_job *work, struct error *error)
 {
     if (!work->format->plan(work->reader, &work->shares, error) || !note_shares(work, error) ||
         !work->format->describe(work->reader, &work->trace, error) ||
-        !check_application(work, error)) {
+        !check_application(work, error) || !find_by_event(work, error)) {
         return false;
     }
     work->trace.meanings = meanings_resolve();

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "tables/common_tables.h"
 #include "trace/analyses/efficiency.h"
+#include "trace/analyses/hosts.h"
 #include "trace/analyses/plausibility.h"
 #include "trace/records/events.h"
 #include "trace/records/omissions.h"
@@ -131,6 +132,10 @@ static void post_threads(struct trace_job *work)
     }
     outbox_add(&work->job->outbox, &threads_table, NO_RANK, work->thread_rows.items,
                work->thread_rows.count);
+
+    struct table hosts = hosts_of(&work->thread_rows, work->options->application);
+    outbox_take(&work->job->outbox, &hosts, NO_RANK);
+    table_free(&hosts);
     arena_free(&texts);
 }
 

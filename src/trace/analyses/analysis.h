@@ -23,8 +23,10 @@ struct analysis_setup {
     uint32_t application; /* that the tables of the whole trace are for */
     size_t bins;
     uint64_t eager_limit;
-    struct phases *phases;       /* to which the analyses add their sums */
-    struct region_list *regions; /* always those of the rank that is being visited */
+    struct phases *phases;           /* to which the analyses add their sums */
+    struct region_list *regions;     /* always those of the rank that is being visited */
+    uint32_t by_event;               /* the type of --by-event, or 0 */
+    struct region_list *event_spans; /* in which each of its values holds on that rank */
 
     struct analysis_output output;
     struct step_streams *steps; /* NULL without the replay */
@@ -97,6 +99,9 @@ extern const struct analysis counters_analysis;
 extern const struct analysis regions_analysis;
 extern const struct analysis calls_analysis;
 extern const struct analysis bursts_analysis;
+extern const struct analysis function_counters_analysis;
+extern const struct analysis labelled_events_analysis;
+extern const struct analysis event_efficiency_analysis;
 extern const struct analysis messages_analysis;
 extern const struct analysis timeline_analysis;
 extern const struct analysis phase_times_analysis;

@@ -1,10 +1,18 @@
-/* Useful time of a rank's first thread, by the MPI call site that ends it: `bursts` and /sites.
+/* Useful time of a rank's first thread, by the MPI call site that ends it: `bursts`, /sites,
+ * and the sites' counters and burst lengths.
  *
  * A call gets the useful time between the start of the call before it and its own start. What
  * follows the last call is given to a site named "(end)", so that the sites add up to useful_ns.
  */
 #include "base/memory.h"
-#include "trace/analyses/analysis.h"
+#include "tables/code_tables.h"
+#include "trace/analyses/code_totals.h"
+#include "trace/analyses/site_counters.h"
+
+/* Bin n begins at 2^n ns. The last, from 20 hours, has no end. */
+enum {
+    LENGTH_BINS = 47
+};
 
 /* All zero for the end. */
 struct site_key {
@@ -21,6 +29,8 @@ struct site {
     uint64_t longest_useful; /* before one call */
     uint64_t mpi_time;
     struct rank_spread ranks;
+    size_t span; /* in the counters of its rank */
+    uint64_t lengths[LENGTH_BINS];
 };
 
 /* Of the thread so far. */
@@ -33,6 +43,7 @@ struct running_sums {
 };
 
 struct bursts {
+    const struct analysis_setup *setup;
     const struct windows *windows;
     const struct labels *labels;
     const struct meanings *meanings;
@@ -44,12 +55,17 @@ struct bursts {
     struct synonyms callers;
     struct synonyms lines;
     struct running_sums sums;
+
+    struct site_counters counters;
+    struct vector call_spans;
+    struct code_totals counts;
 };
 
 static void *create(const struct analysis_setup *setup)
 {
     struct bursts *bursts = allocate(1, sizeof *bursts);
 
+    bursts->setup = setup;
     bursts->windows = setup->windows;
     bursts->labels = &setup->trace->labels;
     bursts->meanings = &setup->trace->meanings;
@@ -59,6 +75,8 @@ static void *create(const struct analysis_setup *setup)
     bursts->lines = labels_synonyms(bursts->labels, bursts->meanings->types[KIND_CALLER_LINE]);
     bursts->of_rank = MAP_OF(struct site, struct site_key);
     bursts->of_trace = bursts->of_rank;
+    bursts->call_spans = VECTOR_OF(size_t);
+    bursts->counts = code_totals_make();
     return bursts;
 }
 
@@ -70,7 +88,23 @@ static void destroy(void *state)
     map_free(&bursts->of_trace);
     synonyms_free(&bursts->callers);
     synonyms_free(&bursts->lines);
+    vector_free(&bursts->call_spans);
+    code_totals_free(&bursts->counts);
     free(bursts);
+}
+
+static bool is_counted(const struct place *place)
+{
+    return place->thread == 0 && place->is_in_application && place->has_readings;
+}
+
+static void begin_thread(void *state, const struct place *place)
+{
+    struct bursts *bursts = state;
+
+    if (is_counted(place)) {
+        site_counters_begin(&bursts->counters, bursts->setup);
+    }
 }
 
 /* Takes the slice's bursts from `*next` on that begin before `time`, and returns the useful time
@@ -90,18 +124,30 @@ static inline uint64_t useful_until(struct bursts *bursts, const struct slice *s
     return bursts->sums.useful - unspent - bursts->sums.useful_at_last_call;
 }
 
-static inline void add_call(struct bursts *bursts, const struct mpi_call *call, uint64_t useful)
+static inline size_t length_bin(uint64_t length)
+{
+    return smaller((uint64_t)(63 - __builtin_clzll(length | 1)), LENGTH_BINS - 1);
+}
+
+/* Returns the span of its site. */
+static inline size_t add_call(struct bursts *bursts, const struct mpi_call *call, uint64_t useful)
 {
     if (useful > 0 || windows_meet(bursts->windows, call->start, call->end)) {
         uint32_t type = call->value != 0 ? bursts->meanings->types[call->kind] : 0;
         struct site_key key = {type, call->value, call->details.caller, call->details.caller_line};
         struct site *site = MAP_ENTER(&bursts->of_rank, &key);
+        if (site->count == 0) {
+            site->span = FIRST_SITE_SPAN + bursts->of_rank.entries.count - 1;
+        }
         /* A later piece is no new call, unless the window cut off those before it. */
         site->count += !call->is_resumed || site->count == 0;
         site->useful += useful;
         site->longest_useful = larger(site->longest_useful, useful);
         site->mpi_time += windows_measure(bursts->windows, call->start, call->end);
+        site->lengths[length_bin(useful)] += useful > 0;
+        return site->span;
     }
+    return SPAN_UNANALYSED;
 }
 
 /* A call is given only after the next has opened, perhaps slices later. So the useful time before
@@ -116,6 +162,9 @@ static void visit(void *state, const struct slice *slice)
     if (slice->place.thread != 0) {
         return;
     }
+    bursts->call_spans.count = 0;
+
+    size_t *spans = vector_extend(&bursts->call_spans, slice->call_count);
     for (size_t i = 0; i < opened; i++) {
         if (i > 0 || !bursts->sums.has_latest_call) {
             bursts->sums.useful_before_latest_call =
@@ -123,30 +172,42 @@ static void visit(void *state, const struct slice *slice)
             bursts->sums.useful_at_last_call += bursts->sums.useful_before_latest_call;
         }
         if (i < slice->call_count) {
-            add_call(bursts, &slice->calls[i], bursts->sums.useful_before_latest_call);
+            spans[i] = add_call(bursts, &slice->calls[i], bursts->sums.useful_before_latest_call);
         }
     }
 
     uint64_t rest = useful_until(bursts, slice, &next, UINT64_MAX);
     bursts->sums.has_latest_call = opened > 0;
-    if (slice->is_last && bursts->sums.has_latest_call && rest > 0) {
-        add_call(bursts, &(struct mpi_call){0}, rest);
+    bool has_end = slice->is_last && bursts->sums.has_latest_call && rest > 0;
+    size_t end_span = has_end ? add_call(bursts, &(struct mpi_call){0}, rest) : SPAN_AFTER_LATEST;
+
+    if (is_counted(&slice->place)) {
+        struct span_counters *counters = &bursts->counters.spans;
+
+        span_counters_reserve(counters, FIRST_SITE_SPAN + bursts->of_rank.entries.count);
+        site_counters_visit(&bursts->counters, slice, &bursts->call_spans);
+        span_counters_move(counters, SPAN_AFTER_LATEST, end_span);
     }
 }
 
-static void add_site(struct map *sites, const struct site *later)
+static struct site *add_site(struct map *sites, const struct site *later)
 {
     struct site *site = map_enter(sites, &later->key, NULL);
 
+    site->span = site->count == 0 ? later->span : site->span;
     site->count += later->count;
     site->longest_useful = larger(site->longest_useful, later->longest_useful);
     site->useful = saturating_add(site->useful, later->useful);
     site->mpi_time = saturating_add(site->mpi_time, later->mpi_time);
     rank_spread_add(&site->ranks, later->ranks);
+    for (size_t bin = 0; bin < LENGTH_BINS; bin++) {
+        site->lengths[bin] += later->lengths[bin];
+    }
+    return site;
 }
 
 /* A site is what its labels say, so values with one label become one. */
-static void unite_synonyms(struct bursts *bursts)
+static void unite_synonyms(struct bursts *bursts, const struct place *place)
 {
     struct map united = MAP_OF(struct site, struct site_key);
 
@@ -155,7 +216,11 @@ static void unite_synonyms(struct bursts *bursts)
 
         site.key.caller = synonyms_first(&bursts->callers, site.key.caller);
         site.key.caller_line = synonyms_first(&bursts->lines, site.key.caller_line);
-        add_site(&united, &site);
+
+        size_t span = add_site(&united, &site)->span;
+        if (is_counted(place)) {
+            span_counters_move(&bursts->counters.spans, site.span, span);
+        }
     }
     map_free(&bursts->of_rank);
     bursts->of_rank = united;
@@ -196,13 +261,36 @@ static struct burst_row row_of(const struct bursts *bursts, const struct site *s
     };
 }
 
+static struct code_key code_of(const struct site *site)
+{
+    return (struct code_key){
+        {site->key.type, site->key.value, site->key.caller, site->key.caller_line}};
+}
+
+static void add_counters(struct bursts *bursts, const struct place *place)
+{
+    struct code_totals rank = code_totals_make();
+
+    span_counters_finish(&bursts->counters.spans);
+    for (size_t i = 0; i < bursts->of_rank.entries.count; i++) {
+        const struct site *site = vector_at(&bursts->of_rank.entries, i);
+        code_totals_add_span(&rank, code_of(site), &bursts->counters.spans, site->span, place);
+    }
+    rank.thread_count = 1;
+    code_totals_add_rank(&bursts->counts, &rank, place->rank);
+    span_counters_free(&bursts->counters.spans);
+}
+
 static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct bursts *bursts = state;
     struct table table = table_make(&bursts_table);
 
     (void)summary;
-    unite_synonyms(bursts);
+    unite_synonyms(bursts, place);
+    if (is_counted(place)) {
+        add_counters(bursts, place);
+    }
     map_sort(&bursts->of_rank, compare_sites);
     for (size_t i = 0; i < bursts->of_rank.entries.count; i++) {
         struct site *site = vector_at(&bursts->of_rank.entries, i);
@@ -222,17 +310,42 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
 
 static bool pack_trace(void *state, struct vector *bytes)
 {
-    pack_items(bytes, &((struct bursts *)state)->of_trace.entries);
+    struct bursts *bursts = state;
+
+    code_totals_pack(&bursts->counts, bytes);
+    pack_items(bytes, &bursts->of_trace.entries);
     return false;
 }
 
 static void merge_trace(void *state, struct unpacker *bytes)
 {
+    struct bursts *bursts = state;
+
+    code_totals_merge(&bursts->counts, bytes);
     while (unpacker_has_more(bytes)) {
         struct site site;
         unpack_bytes(bytes, &site, sizeof site);
-        add_site(&((struct bursts *)state)->of_trace, &site);
+        add_site(&bursts->of_trace, &site);
     }
+}
+
+static void post_lengths(const struct bursts *bursts)
+{
+    struct table table = table_make(&burst_lengths_table);
+
+    for (size_t i = 0; i < bursts->of_trace.entries.count; i++) {
+        const struct site *site = vector_at(&bursts->of_trace.entries, i);
+
+        for (size_t bin = 0; bin < LENGTH_BINS; bin++) {
+            int64_t least = INT64_C(1) << bin;
+            struct burst_length_row row = {i, least,
+                                           bin + 1 < LENGTH_BINS ? 2 * least - 1 : INT64_MAX,
+                                           (int64_t)site->lengths[bin]};
+            vector_append(&table.rows, &row, row.count > 0 ? 1 : 0);
+        }
+    }
+    output_post(bursts->output, &table, NULL);
+    table_free(&table);
 }
 
 static void finish_trace(void *state)
@@ -255,16 +368,21 @@ static void finish_trace(void *state)
             .ranks = (int32_t)site->ranks.count,
             .rank_balance = rank_spread_balance(&site->ranks, site->useful, bursts->rank_count),
             .mpi_ns = sums.mpi_ns,
+            .site = (int64_t)i,
         };
         vector_append(&table.rows, &row, 1);
+        code_totals_number(&bursts->counts, code_of(site), i);
     }
     output_post(bursts->output, &table, NULL);
     table_free(&table);
+    post_lengths(bursts);
+    code_totals_post(&bursts->counts, bursts->setup, &site_counters_table, &site_rates_table);
 }
 
 const struct analysis bursts_analysis = {
     .create = create,
     .destroy = destroy,
+    .begin_thread = begin_thread,
     .visit = visit,
     .end_thread = end_thread,
     .trace = {pack_trace, merge_trace},

@@ -102,16 +102,20 @@ static void take_event(struct builder *builder, const struct event *event)
     }
 }
 
+static void clear(struct region_list *list)
+{
+    region_list_free(list);
+    *list = region_list_make(list->spool);
+    list->leading_time = UINT64_MAX;
+    spool_clear(list->spool);
+}
+
 void region_list_build(struct region_list *list, struct cursor *events,
                        const struct meanings *meanings, const struct windows *windows)
 {
     struct builder builder = {.list = list, .meanings = meanings, .windows = windows};
 
-    region_list_free(list);
-    *list = region_list_make(list->spool);
-    list->leading_time = UINT64_MAX;
-    spool_clear(list->spool);
-
+    clear(list);
     for (struct record_span span = cursor_next(events); span.count > 0;
          span = cursor_next(events)) {
         list->leading_time =
@@ -123,6 +127,29 @@ void region_list_build(struct region_list *list, struct cursor *events,
     if (builder.depth > 0) {
         list->ends_open = true;
         list->open_time = builder.start;
+        close_region(&builder, windows->duration, false);
+    }
+}
+
+void region_list_build_from_values(struct region_list *list, struct cursor *events,
+                                   const struct windows *windows)
+{
+    struct builder builder = {.list = list, .windows = windows, .start = UINT64_MAX};
+
+    clear(list);
+    for (struct record_span span = cursor_next(events); span.count > 0;
+         span = cursor_next(events)) {
+        for (size_t i = 0; i < span.count; i++) {
+            const struct event *event = (const struct event *)span.records + i;
+
+            if (builder.start < event->time) {
+                close_region(&builder, event->time, true);
+            }
+            builder.start = event->time;
+            builder.function.value = event->value;
+        }
+    }
+    if (builder.start < windows->duration) {
         close_region(&builder, windows->duration, false);
     }
 }

@@ -59,6 +59,12 @@ void region_list_free(struct region_list *list);
 void region_list_build(struct region_list *list, struct cursor *events,
                        const struct meanings *meanings, const struct windows *windows);
 
+/* Replaces it by the spans in which each value of a LANE_BY_EVENT cursor holds. The values take the
+ * place of functions.
+ */
+void region_list_build_from_values(struct region_list *list, struct cursor *events,
+                                   const struct windows *windows);
+
 void region_list_turn_page(struct region_list *list, uint64_t index);
 
 /* May be changed. Valid until the next call. */

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 static const struct analysis *const analyses[] = {
-    &states_analysis,  &counters_analysis,   &regions_analysis,  &calls_analysis,
-    &bursts_analysis,  &messages_analysis,   &timeline_analysis, &phase_times_analysis,
-    &records_analysis, &call_steps_analysis, &extent_analysis,
+    &states_analysis,          &counters_analysis,         &regions_analysis,
+    &calls_analysis,           &bursts_analysis,           &messages_analysis,
+    &timeline_analysis,        &phase_times_analysis,      &records_analysis,
+    &call_steps_analysis,      &extent_analysis,           &function_counters_analysis,
+    &labelled_events_analysis, &event_efficiency_analysis,
 };
 
 /* The lanes of one thread, read side by side. */
@@ -202,6 +204,12 @@ static void find_regions(struct walker *walker)
 
     region_list_build(setup->regions, &events, &setup->trace->meanings, setup->windows);
     cursor_close(&events);
+
+    if (setup->by_event != 0) {
+        events = cursor_open(walker->shard, LANE_BY_EVENT, walker->buffer_budget);
+        region_list_build_from_values(setup->event_spans, &events, setup->windows);
+        cursor_close(&events);
+    }
 }
 
 static uint64_t first_state_time(struct shard *shard)

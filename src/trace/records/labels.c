@@ -168,6 +168,19 @@ const char *labels_value(const struct labels *labels, uint32_t type, uint64_t va
     return or_number(labels, find_value(labels, LABEL_VALUE, type, value), value);
 }
 
+bool labels_has_values(const struct labels *labels, uint32_t type)
+{
+    const struct label *owner =
+        map_find(&labels->entries, &(struct label_key){LABEL_TYPE, 0, type});
+
+    return owner != NULL && owner->values != 0;
+}
+
+bool labels_has_value(const struct labels *labels, uint32_t type, uint64_t value)
+{
+    return find_value(labels, LABEL_VALUE, type, value) != NULL;
+}
+
 const char *labels_location(const struct labels *labels, uint32_t type, uint64_t value)
 {
     const char *text = find_value(labels, LABEL_LOCATION, type, value);

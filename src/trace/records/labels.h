@@ -34,6 +34,10 @@ const char *labels_state(const struct labels *labels, uint32_t state) NEVER_NULL
 const char *labels_type(const struct labels *labels, uint32_t type) NEVER_NULL;
 const char *labels_value(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
 
+/* Whether the type has labelled values, and whether this is one. */
+bool labels_has_values(const struct labels *labels, uint32_t type);
+bool labels_has_value(const struct labels *labels, uint32_t type, uint64_t value);
+
 /* The place in the source of a value that stands for a function, or "". */
 const char *labels_location(const struct labels *labels, uint32_t type, uint64_t value) NEVER_NULL;
 

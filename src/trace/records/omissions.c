@@ -16,8 +16,8 @@ struct family {
 };
 
 static const struct family families[] = {
-    {1, 29999999, "the program's or its runtime's own events"},
-    {30000000, 30999999, "sampled call stacks"},
+    {1, 29999999, "the program's or its runtime's own events without labelled values"},
+    {30000001, 30999999, "the callers of samples"},
     {40000004, 40000004, "I/O calls"},
     {48000001, 48000004, "Java events"},
     {61000000, 61999999, "pthread calls"},

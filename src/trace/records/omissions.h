@@ -6,7 +6,8 @@
 
 #include "base/vector.h"
 
-/* For a type that has no meaning here: the bit of its family, or 0 for a tracer's bookkeeping. */
+/* For a type with no meaning here and no labelled values: the bit of its family, or 0 for a
+ * tracer's bookkeeping. */
 uint32_t omission_of(uint32_t type);
 
 /* Appends the names of a union of such bits to a text, with commas between them. */

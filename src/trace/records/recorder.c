@@ -9,10 +9,12 @@ struct recorder *recorder_create(const struct recorder_settings *settings)
     recorder->settings = *settings;
     recorder->lanes = lanes_make(settings->header->thread_count, settings->group_starts);
     recorder->ranks = header_rank(settings->header, 0);
-    recorder->keeps_whole_events = settings->keeps_whole_records || settings->mark_type_count > 0;
+    recorder->keeps_whole_events =
+        settings->keeps_whole_records || settings->mark_type_count > 0 || settings->by_event != 0;
     recorder->next_message_id = (uint64_t)settings->worker + 1;
     recorder->readings.counter_sets = counter_sets_make(settings->worker, settings->worker_count);
     recorder->readings.types.meanings = settings->meanings;
+    recorder->readings.types.labels = settings->labels;
     return recorder;
 }
 
@@ -43,6 +45,10 @@ void recorder_keep_whole_events(struct recorder *recorder, struct location locat
 
         if (is_mark(&recorder->settings, pairs[0])) {
             *(struct whole_record *)recorder_extend(recorder, &location, LANE_MARKS) = event;
+        }
+        if (pairs[0] == recorder->settings.by_event && pairs[0] != 0 && location.thread == 0) {
+            *(struct event *)recorder_extend(recorder, &location, LANE_BY_EVENT) =
+                (struct event){time, pairs[1], KIND_NONE};
         }
         if (recorder->settings.keeps_whole_records) {
             *(struct whole_record *)recorder_extend(recorder, &location, LANE_WHOLE_EVENTS) = event;

@@ -20,6 +20,7 @@ enum {
 struct recorder_settings {
     const struct trace_header *header;
     const struct meanings *meanings;
+    const struct labels *labels;       /* may be NULL */
     const struct vector *group_starts; /* for lanes_make() */
     int worker;
     int worker_count;
@@ -28,6 +29,7 @@ struct recorder_settings {
     uint32_t replayed_application;
     uint32_t mark_types[MOST_MARK_TYPES]; /* events for LANE_MARKS */
     size_t mark_type_count;
+    uint32_t by_event; /* the type for LANE_BY_EVENT, or 0 */
 };
 
 struct recorder {
@@ -143,6 +145,10 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
         const struct cached_type *type = type_cache_find(&recorder->readings.types, pairs[0]);
         enum action action = type->actions[is_first_thread];
 
+        if (type->is_labelled) {
+            *(struct event *)recorder_extend(recorder, location, LANE_LABELLED) =
+                (struct event){time, pairs[1], (uint32_t)pairs[0]};
+        }
         if (action == ACTION_IGNORE) {
             continue;
         }

@@ -20,14 +20,16 @@ enum lane {
     LANE_EVENTS,   /* struct event: calls of every kind, and their details */
     LANE_STATES,   /* struct state */
     LANE_MESSAGES, /* struct message_end */
+    LANE_LABELLED, /* struct event, with its type for a kind: the other events of /events */
 
     LANE_WHOLE_STATES, /* with --records: struct whole_record */
     LANE_WHOLE_EVENTS,
     LANE_WHOLE_MESSAGES, /* struct whole_message */
 
     /* These are read before the others. */
-    LANE_REGIONS, /* struct event, of a rank's first thread; all owners of the rank get them */
-    LANE_MARKS,   /* struct whole_record: the events that the window flags name */
+    LANE_REGIONS,  /* struct event, of a rank's first thread; all owners of the rank get them */
+    LANE_BY_EVENT, /* the same, for the events of --by-event */
+    LANE_MARKS,    /* struct whole_record: the events that the window flags name */
     LANE_OUTER_CALLERS, /* struct outer_callers, of a rank's first thread */
     LANE_HALVES,        /* struct message_half, under the first thread of the receiver */
 
@@ -139,6 +141,8 @@ static inline size_t record_size(enum lane lane)
         [LANE_WHOLE_STATES] = sizeof(struct whole_record),
         [LANE_WHOLE_EVENTS] = sizeof(struct whole_record),
         [LANE_WHOLE_MESSAGES] = sizeof(struct whole_message),
+        [LANE_LABELLED] = sizeof(struct event),
+        [LANE_BY_EVENT] = sizeof(struct event),
         [LANE_REGIONS] = sizeof(struct event),
         [LANE_HALVES] = sizeof(struct message_half),
         [LANE_MARKS] = sizeof(struct whole_record),

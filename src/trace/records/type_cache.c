@@ -3,17 +3,21 @@
 #include "trace/records/events.h"
 #include "trace/records/omissions.h"
 
+enum {
+    STACK_LEVELS = 99
+};
+
 static struct cached_type on_all_threads(uint64_t type, enum action action, enum event_kind kind)
 {
-    return (struct cached_type){type, {(uint8_t)action, (uint8_t)action}, kind};
+    return (struct cached_type){type, {(uint8_t)action, (uint8_t)action}, false, kind};
 }
 
 static struct cached_type on_first_threads(uint64_t type, enum action action, enum event_kind kind)
 {
-    return (struct cached_type){type, {ACTION_IGNORE, (uint8_t)action}, kind};
+    return (struct cached_type){type, {ACTION_IGNORE, (uint8_t)action}, false, kind};
 }
 
-struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
+static struct cached_type find_action(const struct type_cache *cache, uint64_t type)
 {
     if (type > UINT32_MAX) {
         return on_all_threads(type, ACTION_REFUSE, KIND_NONE);
@@ -26,8 +30,6 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
     enum event_kind kind = meanings_kind(cache->meanings, (uint32_t)type);
     switch (kind) {
     case KIND_NONE:
-        cache->omissions |= omission_of((uint32_t)type);
-        return on_all_threads(type, ACTION_IGNORE, kind);
     case KIND_TRACING:
         return on_all_threads(type, ACTION_IGNORE, kind);
     case KIND_COUNTER:
@@ -55,4 +57,33 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
     default:
         return on_all_threads(type, ACTION_KEEP, kind);
     }
+}
+
+/* The callers of a sample or of an MPI call, as functions and as lines. */
+static bool is_stack_level(uint64_t type)
+{
+    static const uint32_t first_levels[] = {EVENT_SAMPLE + 1, EVENT_SAMPLE + STACK_LEVELS + 2,
+                                            EVENT_CALLER, EVENT_CALLER_LINE};
+
+    for (size_t i = 0; i < COUNT_OF(first_levels); i++) {
+        if (type >= first_levels[i] && type < first_levels[i] + STACK_LEVELS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
+{
+    struct cached_type found = find_action(cache, type);
+
+    if (type > UINT32_MAX || found.kind == KIND_COUNTER || kind_is_call(found.kind)) {
+        return found;
+    }
+    found.is_labelled = type == EVENT_SAMPLE || (cache->labels != NULL && !is_stack_level(type) &&
+                                                 labels_has_values(cache->labels, (uint32_t)type));
+    if (found.kind == KIND_NONE && !found.is_labelled) {
+        cache->omissions |= omission_of((uint32_t)type);
+    }
+    return found;
 }

@@ -25,14 +25,23 @@ enum action {
 struct cached_type {
     uint64_t type;
     uint8_t actions[2]; /* on a rank's other threads, and on its first */
+    bool is_labelled;   /* then it also goes to LANE_LABELLED */
     enum event_kind kind;
 };
 
 struct type_cache {
     const struct meanings *meanings; /* borrowed */
+    const struct labels *labels;     /* borrowed; NULL for none */
     uint32_t omissions; /* of the types that were looked up: trace/records/omissions.h */
     struct cached_type entries[1 << TYPE_CACHE_BITS];
 };
+
+/* The events of these kinds are kept on all threads, so /events needs no copy of them. */
+static inline bool kind_is_call(uint32_t kind)
+{
+    return kind < MPI_KIND_COUNT || kind == KIND_USER_FUNCTION || kind == KIND_TASK ||
+           kind == KIND_NEW_TASK;
+}
 
 struct cached_type type_look_up(struct type_cache *cache, uint64_t type);
 

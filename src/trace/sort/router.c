@@ -103,7 +103,7 @@ static void pack_lane(struct router *router, const struct group_lanes *group, en
     }
     memcpy(vector_at(batch, start), &header, sizeof header);
 
-    if (lane == LANE_REGIONS) {
+    if (lane == LANE_REGIONS || lane == LANE_BY_EVENT) {
         share_segment(router, owner, header);
     }
 }

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "views/writers/csv.h"
-#include "views/writers/grid.h"
 #include "views/writers/numbers.h"
 
 char *scaling_caption(const struct scaling *scaling)
@@ -32,18 +31,24 @@ static size_t shared_directory_length(const struct scaling *scaling)
     return length;
 }
 
+void scaling_add_run_column(struct grid *grid, const struct scaling *scaling, size_t run)
+{
+    const struct trace_summary *trace = vector_at(&scaling->traces, run);
+    const char *name = trace->path + shared_directory_length(scaling);
+    size_t length = strlen(name) - (text_ends_with(name, ".h5") ? strlen(".h5") : 0);
+    char *title = format_text("%.*s", (int)length, name);
+
+    grid_column(grid, title, GRID_NUMBER);
+    free(title);
+}
+
 static void add_traces(struct grid *grid, const struct scaling *scaling)
 {
     const struct trace_summary *traces = scaling->traces.items;
-    size_t skipped = shared_directory_length(scaling);
 
     grid_column(grid, "", GRID_TEXT);
     for (size_t i = 0; i < scaling->traces.count; i++) {
-        const char *name = traces[i].path + skipped;
-        size_t length = strlen(name) - (text_ends_with(name, ".h5") ? strlen(".h5") : 0);
-        char *title = format_text("%.*s", (int)length, name);
-        grid_column(grid, title, GRID_NUMBER);
-        free(title);
+        scaling_add_run_column(grid, scaling, i);
     }
 
     grid_cell(grid, "Ranks");
@@ -103,26 +108,21 @@ static char *make_footnote(const struct scaling *scaling)
     return footnote;
 }
 
-static void write_text(const struct scaling *scaling, FILE *stream)
-{
-    struct screen screen = screen_make(stream);
-    struct grid grid = make_grid(scaling, false);
-    char *footnote = make_footnote(scaling);
-
-    grid_print(&grid, &screen);
-    fputc('\n', stream);
-    screen_paragraph(&screen, TONE_PLAIN, "", footnote);
-    free(footnote);
-    grid_free(&grid);
-}
-
-static void write_markdown(const struct scaling *scaling, FILE *stream)
+void scaling_print_table(const struct scaling *scaling, struct grid *grid, const char *footnote,
+                         enum scaling_format format, FILE *stream)
 {
     const char *const *warnings = scaling->warnings.items;
-    struct grid grid = make_grid(scaling, true);
-    char *footnote = make_footnote(scaling);
 
-    grid_print_markdown(&grid, stream);
+    if (format == SCALING_AS_TEXT) {
+        struct screen screen = screen_make(stream);
+
+        grid_print(grid, &screen);
+        fputc('\n', stream);
+        screen_paragraph(&screen, TONE_PLAIN, "", footnote);
+        return;
+    }
+
+    grid_print_markdown(grid, stream);
     fputc('\n', stream);
     markdown_write(stream, footnote);
     fputc('\n', stream);
@@ -131,6 +131,15 @@ static void write_markdown(const struct scaling *scaling, FILE *stream)
         markdown_write(stream, warnings[i]);
         fputc('\n', stream);
     }
+}
+
+static void write_for_people(const struct scaling *scaling, enum scaling_format format,
+                             FILE *stream)
+{
+    struct grid grid = make_grid(scaling, format == SCALING_AS_MARKDOWN);
+    char *footnote = make_footnote(scaling);
+
+    scaling_print_table(scaling, &grid, footnote, format, stream);
     free(footnote);
     grid_free(&grid);
 }
@@ -154,12 +163,11 @@ static void write_json_trace(const struct scaling *scaling, size_t index, struct
     json_end_object(json);
 }
 
-void scaling_write_json(const struct scaling *scaling, struct json *json)
+void scaling_write_json_members(const struct scaling *scaling, struct json *json)
 {
     const struct trace_summary *reference = vector_at(&scaling->traces, scaling->reference);
     const char *const *warnings = scaling->warnings.items;
 
-    json_begin_object(json);
     json_string(json_key(json, "model"), pop_model_name(scaling->model));
     json_string(json_key(json, "scaling"), scaling_kind_name(scaling));
     json_string(json_key(json, "reference"), reference->path);
@@ -175,6 +183,12 @@ void scaling_write_json(const struct scaling *scaling, struct json *json)
         json_string(json, warnings[i]);
     }
     json_end_array(json);
+}
+
+void scaling_write_json(const struct scaling *scaling, struct json *json)
+{
+    json_begin_object(json);
+    scaling_write_json_members(scaling, json);
     json_end_object(json);
 }
 
@@ -208,12 +222,11 @@ static void write_csv(const struct scaling *scaling, FILE *stream)
 
 void scaling_write(const struct scaling *scaling, enum scaling_format format, FILE *stream)
 {
-    static void (*const writers[])(const struct scaling *, FILE *) = {
-        [SCALING_AS_TEXT] = write_text,
-        [SCALING_AS_MARKDOWN] = write_markdown,
-        [SCALING_AS_JSON] = write_json,
-        [SCALING_AS_CSV] = write_csv,
-    };
-
-    writers[format](scaling, stream);
+    if (format == SCALING_AS_JSON) {
+        write_json(scaling, stream);
+    } else if (format == SCALING_AS_CSV) {
+        write_csv(scaling, stream);
+    } else {
+        write_for_people(scaling, format, stream);
+    }
 }

@@ -190,6 +190,10 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
         add(sentences, arena_format(texts, "No %s counters, so no IPC.",
                                     lacks_both ? "instruction or cycle" : missing));
     }
+    if (summary->remedy != NULL) {
+        add(sentences,
+            arena_format(texts, "No events, samples, or counters by code: %s.", summary->remedy));
+    }
     if (rates->impossible_gigahertz > 0) {
         add(sentences, arena_format(texts, "No frequency: %.1f GHz cannot be true.",
                                     rates->impossible_gigahertz));

@@ -5,10 +5,13 @@
 
 #include "base/integers.h"
 #include "trace/records/events.h"
+#include "views/trace/speeds.h"
 #include "views/writers/numbers.h"
+#include "views/writers/symbols.h"
 
 enum {
-    MOST_CAUSES = 3
+    MOST_CAUSES = 3,
+    LONGEST_NAME = 100, /* bytes, in a sentence */
 };
 
 typedef struct finding cause_finder(const struct trace_summary *summary, struct arena *texts);
@@ -20,6 +23,13 @@ static double time_of(const struct trace_summary *summary, double share)
 
 const char *describe_code(struct arena *texts, const char *name, const char *location)
 {
+    const char *whole = human_symbol(texts, name);
+    int length = (int)strnlen(whole, LONGEST_NAME);
+
+    while (length > 0 && ((unsigned char)whole[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    name = whole[length] == '\0' ? whole : arena_format(texts, "%.*s...", length, whole);
     if (name[0] == '\0' || location[0] == '\0') {
         return name[0] != '\0' ? name : location;
     }
@@ -54,15 +64,18 @@ static struct finding blame_function(const struct trace_summary *summary, struct
 
     const struct function_row *function = summary->functions.rows.items;
     bool is_uneven = 2 * function->imbalance_share > function->lost_share;
+    const struct code_rate_row *rates =
+        is_uneven ? find_rates(&summary->function_rates, function->function) : NULL;
     return (struct finding){
         time_of(summary, function->lost_share),
         arena_format(texts,
                      "The OpenMP function %s loses %s of the run: %s to imbalance between its "
-                     "threads, and %s to overhead.",
+                     "threads, and %s to overhead.%s",
                      describe_code(texts, function->name, function->location),
                      human_percent(function->lost_share).text,
                      human_percent(function->imbalance_share).text,
-                     human_percent(fmax(function->lost_share - function->imbalance_share, 0)).text),
+                     human_percent(fmax(function->lost_share - function->imbalance_share, 0)).text,
+                     explain_slowness(texts, rates, "the slowest thread")),
         is_uneven ? "Try a dynamic or guided schedule, or smaller chunks."
                   : "Give each region more work, merge neighbouring regions, or take out locks.",
         "openmp",
@@ -131,6 +144,17 @@ static const char *describe_site(struct arena *texts, const struct site_row *sit
     return arena_format(texts, "before %s%s%s", site->call, code[0] != '\0' ? " in " : "", code);
 }
 
+static const char *advice_on_slowness(enum slowness cause)
+{
+    if (cause == SLOW_BY_IPC) {
+        return "Look at that rank's cache misses and memory placement, and at what shares its "
+               "cores.";
+    }
+    return cause == SLOW_BY_CLOCK
+               ? "Look for other processes on that rank's cores, and at its node's power settings."
+               : "Share out the work of the code just before that call more evenly.";
+}
+
 static struct finding blame_site(const struct trace_summary *summary, struct arena *texts)
 {
     if (summary->sites.rows.count == 0) {
@@ -139,14 +163,36 @@ static struct finding blame_site(const struct trace_summary *summary, struct are
 
     const struct site_row *site = summary->sites.rows.items;
     double slowest_ns = (double)site->max_rank_useful_ns;
+    const struct code_rate_row *rates = find_rates(&summary->site_rates, (uint64_t)site->site);
     return (struct finding){
         site_excess_ns(site),
         arena_format(texts,
                      "The most uneven computation is that %s: %s on rank %" PRId32
-                     ", against a mean of %s.",
+                     ", against a mean of %s.%s",
                      describe_site(texts, site), human_duration(slowest_ns).text, site->max_rank,
-                     human_duration(slowest_ns - site_excess_ns(site)).text),
-        "Share out the work of the code just before that call more evenly.",
+                     human_duration(slowest_ns - site_excess_ns(site)).text,
+                     explain_slowness(texts, rates, "that rank")),
+        advice_on_slowness(slowness_of(rates)),
+        "waits",
+    };
+}
+
+static struct finding blame_host(const struct trace_summary *summary, struct arena *texts)
+{
+    struct slow_host slow = find_slow_host(&summary->hosts);
+
+    if (slow.host == NULL) {
+        return (struct finding){0};
+    }
+    return (struct finding){
+        slow.loss_ns,
+        arena_format(
+            texts,
+            "The node %s is slow: it runs at an IPC of %.2f and %.2f GHz, against %.2f and "
+            "%.2f GHz on the others, which costs its threads %s of the run.",
+            slow.host->host, slow.host->ipc, slow.host->frequency_ghz, slow.ipc, slow.frequency_ghz,
+            human_percent(slow.loss_ns / (double)summary->analysed_ns).text),
+        "Run again without that node. If another is then slow, look at how ranks are placed.",
         "waits",
     };
 }
@@ -199,8 +245,8 @@ static void add_causes(const struct trace_summary *summary, struct vector *findi
                        struct arena *texts)
 {
     static cause_finder *const finders[] = {
-        blame_late_start, blame_serial_code, blame_function, blame_state,
-        blame_site,       blame_late_rank,   blame_call,
+        blame_late_start, blame_serial_code, blame_function,  blame_state,
+        blame_host,       blame_site,        blame_late_rank, blame_call,
     };
     struct finding causes[COUNT_OF(finders)] = {0};
 

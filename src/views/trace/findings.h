@@ -35,7 +35,7 @@ void trace_differences(const struct trace_summary *traces, size_t count, size_t 
 /* What the trace lacks, and so what cannot be said of it. */
 void trace_gaps(const struct trace_summary *summary, struct vector *sentences, struct arena *texts);
 
-/* "NAME at LOCATION", or the name alone. */
+/* "NAME at LOCATION", or the name alone. The name is demangled, and cut if it is long. */
 const char *describe_code(struct arena *texts, const char *name, const char *location);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "trace/analyses/extent.h"
+#include "trace/analyses/hosts.h"
 #include "trace/analyses/plausibility.h"
 #include "trace/records/events.h"
 #include "views/trace/code_names.h"
@@ -51,6 +52,11 @@ static void sort_heaviest_first(struct vector *rows, row_weight *weigh)
 static double weigh_rank(const void *row)
 {
     return ((const struct rank_load *)row)->useful_ns;
+}
+
+static double weigh_host(const void *row)
+{
+    return ((const struct host_row *)row)->useful_mean_ns;
 }
 
 static double weigh_function(const void *row)
@@ -172,8 +178,9 @@ static bool read_tables(struct trace_summary *summary, const struct result *resu
                         struct error *error)
 {
     struct table *const tables[] = {
-        &summary->threads, &summary->windows,    &summary->efficiency, &summary->functions,
-        &summary->calls,   &summary->late_ranks, &summary->sites,      &summary->warnings,
+        &summary->threads,    &summary->windows,        &summary->efficiency, &summary->functions,
+        &summary->calls,      &summary->late_ranks,     &summary->sites,      &summary->warnings,
+        &summary->site_rates, &summary->function_rates,
     };
     uint64_t state_count = 0;
 
@@ -185,6 +192,7 @@ static bool read_tables(struct trace_summary *summary, const struct result *resu
     if (!result_count(result, &states_table, NO_RANK, &state_count, error)) {
         return false;
     }
+    summary->remedy = result_predates_table(result, &events_table) ? result_remedy(result) : NULL;
     summary->has_states = state_count > 0;
     return result_scan(result, &metadata_table, NO_RANK, note_facts, summary, error);
 }
@@ -246,6 +254,9 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
         .calls = table_make(&calls_table),
         .late_ranks = table_make(&late_ranks_table),
         .sites = table_make(&sites_table),
+        .site_rates = table_make(&site_rates_table),
+        .function_rates = table_make(&function_rates_table),
+        .hosts = table_make(&hosts_table),
         .warnings = table_make(&warnings_table),
     };
     summary->path = arena_duplicate(&summary->texts, result_path(result));
@@ -260,6 +271,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
 
     keep_application(summary);
     add_ranks(summary);
+    summary->hosts = hosts_of(&summary->threads.rows, summary->application);
     if (!state_times_load(&summary->states, result, &summary->threads, (double)summary->analysed_ns,
                           &summary->texts, error)) {
         return false;
@@ -271,6 +283,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
     rename_unresolved_functions(&summary->functions);
     set_launch_aside(summary);
     sort_heaviest_first(&summary->ranks, weigh_rank);
+    sort_heaviest_first(&summary->hosts.rows, weigh_host);
     sort_heaviest_first(&summary->functions.rows, weigh_function);
     sort_heaviest_first(&summary->calls.rows, weigh_call);
     sort_heaviest_first(&summary->late_ranks.rows, weigh_late_rank);
@@ -289,6 +302,9 @@ void trace_summary_free(struct trace_summary *summary)
     table_free(&summary->calls);
     table_free(&summary->late_ranks);
     table_free(&summary->sites);
+    table_free(&summary->site_rates);
+    table_free(&summary->function_rates);
+    table_free(&summary->hosts);
     table_free(&summary->warnings);
     arena_free(&summary->texts);
 }

@@ -48,6 +48,7 @@ struct trace_summary {
     bool has_lost_tail;     /* within the analysed time */
     bool has_unresolved_callers;
     bool has_states;
+    const char *remedy; /* if the result predates the counters by code and the events; or NULL */
     bool is_burst_mode;
     struct trace_totals totals;
     struct trace_phases phases;
@@ -61,7 +62,10 @@ struct trace_summary {
     struct table calls;      /* struct call_row, of all kinds, the most time first */
     struct table late_ranks; /* struct late_rank_row, the most waited for first */
     struct table sites;      /* struct site_row, the largest site_excess_ns() first */
-    struct table warnings;   /* struct warning_row */
+    struct table site_rates; /* struct code_rate_row, as is the next; see find_rates() */
+    struct table function_rates;
+    struct table hosts;    /* struct host_row, the most useful time first */
+    struct table warnings; /* struct warning_row */
     struct arena texts;
 };
 

@@ -11,11 +11,15 @@ static trace_section *const sections[] = {
     print_trace_overview,
     print_trace_efficiency,
     print_trace_phases,
+    print_trace_event_efficiency,
     print_trace_functions,
     print_trace_calls,
     print_trace_loads,
+    print_trace_hosts,
     print_trace_late_ranks,
     print_trace_sites,
+    print_trace_events,
+    print_trace_samples,
     print_trace_gaps,
 };
 /* clang-format on */

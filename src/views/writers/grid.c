@@ -12,18 +12,21 @@ enum {
     GAP = 2,
     LONGEST_NAME = 72,
     SHORTEST_CUT_NAME = 16,
+    LONGEST_NAME_BEFORE_END = 48, /* however long the end is that is never cut */
 };
 
 struct grid_column {
     char *title;
     enum grid_style style;
     size_t width;         /* of its widest text so far */
+    size_t kept_width;    /* of the widest end that is never cut */
     size_t printed_width; /* in the part that was printed last */
 };
 
 struct grid_cell {
     const char *text;
     enum tone tone;
+    size_t kept_length; /* of that end, in bytes */
 };
 
 struct grid grid_make(void)
@@ -82,6 +85,21 @@ void grid_printf(struct grid *grid, const char *format, ...)
     free(text);
 }
 
+void grid_keep(struct grid *grid, const char *end)
+{
+    struct grid_column *column =
+        vector_at(&grid->columns, (grid->cells.count - 1) % grid->columns.count);
+    struct grid_cell *cell = vector_last(&grid->cells);
+    struct vector printable = VECTOR_OF(char);
+
+    text_append_printable(&printable, end);
+    cell->text = arena_format(&grid->texts, "%s%s", cell->text, text_string(&printable));
+    cell->kept_length = printable.count;
+    column->width = larger(column->width, text_width(cell->text));
+    column->kept_width = larger(column->kept_width, text_width(text_string(&printable)));
+    vector_free(&printable);
+}
+
 void grid_tone(struct grid *grid, enum tone tone)
 {
     ((struct grid_cell *)vector_last(&grid->cells))->tone = tone;
@@ -94,7 +112,10 @@ size_t grid_row_count(const struct grid *grid)
 
 static size_t width_within(const struct grid_column *column, size_t longest_name)
 {
-    return column->style == GRID_NAME ? smaller(column->width, longest_name) : column->width;
+    size_t least = column->kept_width + smaller(longest_name, LONGEST_NAME_BEFORE_END);
+
+    return column->style == GRID_NAME ? smaller(column->width, larger(longest_name, least))
+                                      : column->width;
 }
 
 static size_t line_width(const struct grid *grid, size_t longest_name)
@@ -166,6 +187,18 @@ static char *elide(const char *text, size_t text_columns, size_t room)
     return format_text("%.*s" ELLIPSIS "%s", (int)head_length(text, kept - tail_room), text, tail);
 }
 
+static char *shorten(struct grid_cell cell, size_t room)
+{
+    const char *end = cell.text + strlen(cell.text) - cell.kept_length;
+    char *name = format_text("%.*s", (int)(end - cell.text), cell.text);
+    char *cut = elide(name, text_width(name), room - text_width(end));
+    char *text = format_text("%s%s", cut, end);
+
+    free(name);
+    free(cut);
+    return text;
+}
+
 /* Spaces are owed and not written until a text follows, so that no line ends in any. */
 static void print_cell(const struct screen *screen, const struct grid_column *column,
                        struct grid_cell cell, size_t *owed)
@@ -174,7 +207,7 @@ static void print_cell(const struct screen *screen, const struct grid_column *co
     char *cut = NULL;
 
     if (width > column->printed_width) {
-        cut = elide(cell.text, width, column->printed_width);
+        cut = shorten(cell, column->printed_width);
         cell.text = cut;
         width = text_width(cut);
     }
@@ -197,7 +230,7 @@ static void print_header(const struct grid *grid, const struct screen *screen)
     bool has_title = false;
 
     for (size_t i = 0; i < grid->columns.count; i++) {
-        print_cell(screen, &columns[i], (struct grid_cell){columns[i].title, TONE_FAINT}, &owed);
+        print_cell(screen, &columns[i], (struct grid_cell){columns[i].title, TONE_FAINT, 0}, &owed);
         has_title |= columns[i].title[0] != '\0';
     }
     if (has_title) {
@@ -259,7 +292,7 @@ void grid_print_markdown(const struct grid *grid, FILE *stream)
 
     fputc('|', stream);
     for (size_t i = 0; i < grid->columns.count; i++) {
-        print_markdown_cell(stream, (struct grid_cell){columns[i].title, TONE_PLAIN});
+        print_markdown_cell(stream, (struct grid_cell){columns[i].title, TONE_PLAIN, 0});
     }
     fputs("\n|", stream);
     for (size_t i = 0; i < grid->columns.count; i++) {

@@ -33,6 +33,9 @@ void grid_column(struct grid *grid, const char *title, enum grid_style style);
 void grid_cell(struct grid *grid, const char *text);
 void grid_printf(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds to the cell that was added last an end that is never cut, such as a file and line. */
+void grid_keep(struct grid *grid, const char *end);
+
 /* Colours the cell that was added last. */
 void grid_tone(struct grid *grid, enum tone tone);
 

@@ -1,6 +1,7 @@
 /* A trace's findings, POP tree and ranked lists, as `show` has them. */
 #include "views/report/trace/sections.h"
 #include "views/trace/findings.h"
+#include "views/writers/symbols.h"
 
 enum {
     MOST_ROWS = 200
@@ -80,6 +81,21 @@ static void write_pop_tree(const struct chapter *chapter, const struct trace_sum
     json_end_array(json);
 }
 
+/* A list of code, whose column of that name is demangled. */
+static void put_code(struct json *json, const struct table *code, const char *column, size_t most)
+{
+    struct table shown = table_make(code->spec);
+    size_t offset = table_column(code->spec, column)->offset;
+
+    vector_append(&shown.rows, code->rows.items, code->rows.count);
+    for (size_t i = 0; i < shown.rows.count; i++) {
+        const char **name = (void *)((char *)vector_at(&shown.rows, i) + offset);
+        *name = human_symbol(&shown.texts, *name);
+    }
+    put_list(json, &shown, most);
+    table_free(&shown);
+}
+
 static void write_calls(struct json *json, const struct table *calls, bool of_mpi, size_t most)
 {
     struct table chosen = table_make(calls->spec);
@@ -90,7 +106,7 @@ static void write_calls(struct json *json, const struct table *calls, bool of_mp
             vector_append(&chosen.rows, call, 1);
         }
     }
-    put_list(json, &chosen, most);
+    put_code(json, &chosen, "name", most);
     table_free(&chosen);
 }
 
@@ -105,10 +121,10 @@ bool report_overview(const struct chapter *chapter, const struct trace_summary *
     write_findings(chapter, trace);
     write_pop_tree(chapter, trace);
 
-    put_list(json_key(json, "functions"), &trace->functions, most);
+    put_code(json_key(json, "functions"), &trace->functions, "name", most);
     write_calls(json_key(json, "mpi_calls"), &trace->calls, true, most);
     write_calls(json_key(json, "other_calls"), &trace->calls, false, most);
     put_list(json_key(json, "late_ranks"), &trace->late_ranks, most);
-    put_list(json_key(json, "sites"), &trace->sites, most);
+    put_code(json_key(json, "sites"), &trace->sites, "caller", most);
     return true;
 }

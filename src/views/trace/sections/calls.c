@@ -31,7 +31,7 @@ static void print_calls(const struct trace_page *page, bool of_mpi)
         grid_cell(&grid, human_count(call->count).text);
         add_time_cell(&grid, call->mean_ns);
         add_time_cell(&grid, (double)call->max_ns);
-        grid_cell(&grid, call->name);
+        add_code_cell(&grid, "", call->name, "");
     }
     section_finish(&page->screen, &grid,
                    of_mpi ? "Costliest MPI calls" : "Costliest user functions and tasks", total);

@@ -4,14 +4,13 @@
 #include "base/integers.h"
 #include "views/trace/sections/sections.h"
 
-/* `loads` are ranks or threads, the most loaded first. As many are shown from each end. */
+/* `loads` are ranks or threads, the most loaded first. */
 static void print_loads(const struct trace_page *page, const struct vector *loads, const char *noun,
                         const char *title)
 {
     const struct heading headings[] = {
         {noun, GRID_NUMBER}, {"useful", GRID_NUMBER}, {"of run", GRID_NUMBER}, {0}};
     struct grid grid = section_grid(headings);
-    size_t each_end = page->top / 2 + page->top % 2;
     bool has_mpi = page->summary->traits & POP_MPI;
 
     if (has_mpi) {
@@ -21,7 +20,7 @@ static void print_loads(const struct trace_page *page, const struct vector *load
 
     for (size_t i = 0; i < loads->count; i++) {
         const struct rank_load *load = vector_at(loads, i);
-        if (i < each_end || loads->count - i <= each_end) {
+        if (is_near_an_end(page, i, loads->count)) {
             grid_printf(&grid, "%" PRId32, load->rank);
             add_time_cell(&grid, load->useful_ns);
             add_share_cell(&grid, load->useful_ns / (double)page->summary->analysed_ns);
