@@ -94,7 +94,7 @@ static enum exit_status execute(struct arguments arguments)
 
 const struct command scaling_command = {
     .name = "scaling",
-    .summary = "print the POP efficiency table across several traces",
+    .summary = "print the POP efficiency table across traces and Cube profiles",
     .usage = "RESULT.h5... [OPTION...]",
     .description = "Prints the POP efficiencies and scalabilities of several runs of one program,\n"
                    "ordered by their number of threads.\n",

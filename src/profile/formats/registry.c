@@ -16,6 +16,7 @@ const struct format *const formats[] = {
     &gprof2dot_format,
     &hpctoolkit_format,
     &hpctoolkit4_format,
+    &cube_format,
     &perun_format,
     &folded_format,
     NULL,

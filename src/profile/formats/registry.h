@@ -20,6 +20,7 @@ extern const struct format htgs_format;
 extern const struct format gprof2dot_format;
 extern const struct format hpctoolkit_format;
 extern const struct format hpctoolkit4_format;
+extern const struct format cube_format;
 extern const struct format perun_format;
 extern const struct format folded_format;
 

@@ -236,6 +236,6 @@ const struct view profile_summary_view = {
     .name = "summary",
     .summary = "the hot call tree",
     .kinds = FOR_PROFILES,
-    .flags = "top metric depth min-percent rank run where group-by per-rank aggregate models",
+    .flags = "top metric depth min-percent rank run where group-by per-rank aggregate models model",
     .write = print_summary,
 };

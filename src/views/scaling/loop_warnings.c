@@ -51,10 +51,10 @@ static bool compare_loops(struct scaling *scaling)
     bool do_match = true;
 
     for (size_t i = 0; i < scaling->traces.count; i++) {
-        if (!traces[i].phases.is_recorded) {
+        if (!traces[i].phases.is_recorded && traces[i].phases.why_no_loop != NULL) {
             warn(scaling, arena_format(&scaling->arena, "%s: %s", traces[i].path,
                                        traces[i].phases.why_no_loop));
-        } else if (reference->phases.is_recorded &&
+        } else if (traces[i].phases.is_recorded && reference->phases.is_recorded &&
                    !are_alike(traces[i].phases.loop, reference->phases.loop)) {
             warn(scaling, arena_format(&scaling->arena, "the main loops do not match: %s, and %s",
                                        describe_loop(scaling, &traces[i]),

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "base/integers.h"
 #include "input/file.h"
 #include "views/scaling/loop_rows.h"
 #include "views/scaling/loop_warnings.h"
+#include "views/scaling/study.h"
 #include "views/trace/findings.h"
 
 /* Scaling is weak if the instructions of a thread stay above this share of the smallest trace's. */
@@ -207,40 +207,12 @@ static void guess_kind(struct scaling *scaling)
     }
 }
 
-static bool is_larger(const struct trace_summary *trace, const struct trace_summary *other)
-{
-    int order = THREE_WAY(trace->threads.rows.count, other->threads.rows.count);
-
-    return order != 0 ? order > 0 : trace->ranks.count > other->ranks.count;
-}
-
-static bool insert_trace(struct scaling *scaling, const char *path, struct error *error)
-{
-    struct result *result = result_open(path, error);
-    struct trace_summary trace;
-
-    if (result == NULL) {
-        return false;
-    }
-    bool ok = trace_summary_load(&trace, result, error);
-    result_close(result);
-
-    vector_push(&scaling->traces);
-    struct trace_summary *traces = scaling->traces.items;
-    size_t place = scaling->traces.count - 1;
-    for (; place > 0 && is_larger(&traces[place - 1], &trace); place--) {
-        traces[place] = traces[place - 1];
-    }
-    traces[place] = trace;
-    return ok;
-}
-
 static bool find_reference(struct scaling *scaling, const char *path, struct error *error)
 {
     const struct trace_summary *traces = scaling->traces.items;
 
     for (size_t i = 0; i < scaling->traces.count; i++) {
-        if (are_one_file(path, traces[i].path)) {
+        if (strcmp(path, traces[i].path) == 0 || are_one_file(path, traces[i].path)) {
             scaling->reference = i;
             return true;
         }
@@ -262,7 +234,7 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
     };
 
     for (size_t i = 0; i < paths->count; i++) {
-        if (!insert_trace(scaling, *(const char *const *)vector_at(paths, i), error)) {
+        if (!study_add_result(scaling, *(const char *const *)vector_at(paths, i), error)) {
             return false;
         }
     }

@@ -243,9 +243,12 @@ static void set_launch_aside(struct trace_summary *summary)
     summary->sites.rows.count = kept;
 }
 
-bool trace_summary_load(struct trace_summary *summary, struct result *result, struct error *error)
+struct trace_summary trace_summary_make(const char *path)
 {
-    *summary = (struct trace_summary){
+    struct trace_summary summary = {
+        .window = "",
+        .ideal_duration_ns = -1,
+        .records_end_ns = -1,
         .ranks = VECTOR_OF(struct rank_load),
         .threads = table_make(&threads_table),
         .windows = table_make(&windows_table),
@@ -259,7 +262,22 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
         .hosts = table_make(&hosts_table),
         .warnings = table_make(&warnings_table),
     };
-    summary->path = arena_duplicate(&summary->texts, result_path(result));
+
+    summary.path = arena_duplicate(&summary.texts, path);
+    return summary;
+}
+
+void trace_summary_add_up(struct trace_summary *summary)
+{
+    keep_application(summary);
+    add_ranks(summary);
+    summary->totals.rates = rates_of(summary->threads.rows.items, summary->threads.rows.count);
+    summary->traits = find_traits(summary);
+}
+
+bool trace_summary_load(struct trace_summary *summary, struct result *result, struct error *error)
+{
+    *summary = trace_summary_make(result_path(result));
 
     if (result_kind(result) != RESULT_TRACE) {
         return FAIL(error, "%s: holds a profile, and this needs a trace", summary->path);
@@ -269,15 +287,12 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
         return false;
     }
 
-    keep_application(summary);
-    add_ranks(summary);
+    trace_summary_add_up(summary);
     summary->hosts = hosts_of(&summary->threads.rows, summary->application);
     if (!state_times_load(&summary->states, result, &summary->threads, (double)summary->analysed_ns,
                           &summary->texts, error)) {
         return false;
     }
-    summary->totals.rates = rates_of(summary->threads.rows.items, summary->threads.rows.count);
-    summary->traits = find_traits(summary);
     summary->has_lost_tail = analyses_lost_tail(summary);
     summary->has_unresolved_callers = forget_unresolved_callers(&summary->sites);
     rename_unresolved_functions(&summary->functions);
@@ -352,7 +367,7 @@ double trace_thread_share(const struct trace_summary *summary, double time_ns)
 
 bool trace_has_regions(const struct trace_summary *summary)
 {
-    return summary->functions.rows.count > 0;
+    return summary->functions.rows.count > 0 || summary->has_unnamed_regions;
 }
 
 bool trace_is_oversubscribed(const struct trace_summary *summary)

@@ -50,6 +50,7 @@ struct trace_summary {
     bool has_states;
     const char *remedy; /* if the result predates the counters by code and the events; or NULL */
     bool is_burst_mode;
+    bool has_unnamed_regions; /* OpenMP regions, though `functions` is empty */
     struct trace_totals totals;
     struct trace_phases phases;
     struct state_times states;
@@ -68,6 +69,12 @@ struct trace_summary {
     struct table warnings; /* struct warning_row */
     struct arena texts;
 };
+
+/* An empty summary. The path is copied. */
+struct trace_summary trace_summary_make(const char *path);
+
+/* Computes the ranks, the totals and the traits from the threads and the other tables. */
+void trace_summary_add_up(struct trace_summary *summary);
 
 /* Refuses a profile. The summary outlives the result. Free it after a failure too. */
 MUST_CHECK bool trace_summary_load(struct trace_summary *summary, struct result *result,
