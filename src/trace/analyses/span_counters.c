@@ -52,9 +52,25 @@ void span_counters_reserve(struct span_counters *counters, size_t span_count)
     }
 }
 
+static inline void add_count(struct span_counter *counter, size_t span, uint64_t count)
+{
+    struct span_cell *cell = (struct span_cell *)counter->cells.items + span;
+
+    cell->count = saturating_add(cell->count, count);
+}
+
+static inline void flush_step(struct span_counters *counters)
+{
+    for (size_t slot = 0; counters->is_in_step && slot < counters->set->slot_count; slot++) {
+        add_count(counters->slots[slot], counters->step_span, counters->step_sums[slot]);
+    }
+    memset(counters->step_sums, 0, sizeof counters->step_sums);
+}
+
 /* Gives each counter of the set its own mark again. */
 static void leave_step(struct span_counters *counters)
 {
+    flush_step(counters);
     for (size_t slot = 0; counters->is_in_step && slot < counters->set->slot_count; slot++) {
         counters->slots[slot]->mark = counters->mark;
     }
@@ -123,13 +139,6 @@ static inline void begin_burst(struct span_counters *counters, struct interval b
         pieces->burst = burst;
         pieces->is_in_burst = true;
     }
-}
-
-static inline void add_count(struct span_counter *counter, size_t span, uint64_t count)
-{
-    struct span_cell *cell = (struct span_cell *)counter->cells.items + span;
-
-    cell->count = saturating_add(cell->count, count);
 }
 
 /* For what is left of a burst after the counter's previous reading. */
@@ -282,8 +291,12 @@ static inline bool take_in_step(struct span_counters *counters,
 
         size_t span = pieces->is_in_burst ? cut_burst(counters, time)
                                           : *(const size_t *)vector_last(&counters->log);
-        for (size_t slot = 0, count = counters->set->slot_count; slot < count; slot++) {
-            add_count(counters->slots[slot], span, reading->slots[slot]);
+        if (span != counters->step_span) {
+            flush_step(counters);
+            counters->step_span = span;
+        }
+        for (size_t slot = 0; slot < READING_SLOTS; slot++) {
+            counters->step_sums[slot] += reading->slots[slot];
         }
     }
     counters->mark = burst_pieces_mark(pieces, time);
@@ -311,6 +324,7 @@ void span_counters_visit(struct span_counters *counters, const struct slice *sli
     if (slice->is_last) {
         span_counters_pass(counters, UINT64_MAX);
     }
+    flush_step(counters);
 }
 
 void span_counters_move(struct span_counters *counters, size_t from, size_t to)

@@ -49,6 +49,8 @@ struct span_counters {
     struct span_counter *slots[READING_SLOTS];
     struct piece_mark mark;
     bool is_in_step;
+    size_t step_span; /* within a slice, its latest counts gather here on their way to the cells */
+    uint64_t step_sums[READING_SLOTS];
 
     uint32_t tracer_set;
     uint64_t change_count;

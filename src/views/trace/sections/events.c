@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/integers.h"
+#include "base/map.h"
 #include "views/trace/sections/sections.h"
 #include "views/writers/numbers.h"
 #include "views/writers/symbols.h"
@@ -16,12 +17,13 @@ static const struct {
     int64_t first;
     int64_t last;
 } unlisted_types[] = {
-    {60000, 60099},                             /* OpenMP */
-    {30000000, 32999999},                       /* samples */
-    {40000000, 40000003},                       /* the tracer, around its I/O calls */
-    {40000005, 40000199}, {41999999, 41999999}, /* the set of counters */
-    {50000000, 54999999},                       /* MPI */
-    {60000000, 60000199},                       /* OpenMP and user functions */
+    {60000, 60099},       /* OpenMP */
+    {30000000, 32999999}, /* samples */
+    {40000000, 40000003}, /* the tracer; the next type is I/O */
+    {40000005, 40000199}, /* the tracer */
+    {41999999, 41999999}, /* the set of counters */
+    {50000000, 54999999}, /* MPI */
+    {60000000, 60000199}, /* OpenMP and user functions */
 };
 
 static bool is_listed(const struct event_row *event)
@@ -44,6 +46,19 @@ static int compare_events(const void *left, const void *right)
     return order != 0 ? order : THREE_WAY(a->value, b->value);
 }
 
+struct listed_type {
+    int64_t type;
+    size_t value_count;
+};
+
+/* A runtime's own steps would otherwise crowd out its tasks, so each type has rows of its own. */
+static bool has_room(struct map *types, int64_t type, size_t top)
+{
+    struct listed_type *listed = map_enter(types, &type, NULL);
+
+    return map_index_of(types, listed) < top && listed->value_count++ < top;
+}
+
 bool print_trace_events(const struct trace_page *page, struct error *error)
 {
     static const struct heading headings[] = {
@@ -53,13 +68,15 @@ bool print_trace_events(const struct trace_page *page, struct error *error)
     struct table events = table_make(&events_table);
     struct grid grid = section_grid(headings);
     bool ok = result_read(page->result, NO_RANK, &events, error);
+    struct map types = MAP_OF(struct listed_type, int64_t);
     size_t listed = 0;
 
     vector_sort(&events.rows, compare_events);
     for (size_t i = 0; ok && i < events.rows.count; i++) {
         const struct event_row *event = vector_at(&events.rows, i);
 
-        if (is_listed(event) && listed++ < page->top) {
+        listed += is_listed(event);
+        if (is_listed(event) && has_room(&types, event->type, page->top)) {
             add_time_cell(&grid, (double)event->total_ns);
             add_share_cell(&grid, trace_thread_share(page->summary, (double)event->total_ns));
             grid_cell(&grid, human_count(event->count).text);
@@ -68,6 +85,7 @@ bool print_trace_events(const struct trace_page *page, struct error *error)
         }
     }
     section_finish(&page->screen, &grid, "Events whose values held longest", listed);
+    map_free(&types);
     table_free(&events);
     return ok;
 }
