@@ -219,12 +219,13 @@ static void take_values(struct span_counters *counters, const struct counter_rea
                         size_t open_span)
 {
     const struct counter_set *set = counter_sets_find(&counters->trace->counter_sets, reading->set);
-    bool is_in_step = set != NULL && set->is_plain;
+    size_t known = counters->by_type.entries.count;
 
     for (size_t slot = 0; set != NULL && slot < set->slot_count; slot++) {
         struct span_counter *counter = enter_counter(counters, set->types.slots[slot]);
         struct counted counted = {reading->time, reading->slots[slot], (int64_t)open_span};
 
+        counters->slots[slot] = counter;
         if (slot + 1 < set->slot_count && set->types.slots[slot + 1] == SLOT_HIGH_HALF) {
             counted.value |= (uint64_t)reading->slots[++slot] << 32;
         }
@@ -232,12 +233,11 @@ static void take_values(struct span_counters *counters, const struct counter_rea
             take_value(counters, counter, counted);
         }
     }
-    for (size_t slot = 0; is_in_step && slot < set->slot_count; slot++) {
-        counters->slots[slot] = enter_counter(counters, set->types.slots[slot]);
-    }
     counters->set = set;
     counters->mark = burst_pieces_mark(&counters->pieces, reading->time);
-    counters->is_in_step = is_in_step;
+
+    /* A new counter may have moved the others. */
+    counters->is_in_step = set != NULL && set->is_plain && counters->by_type.entries.count == known;
 }
 
 /* A reading inside a burst ends a piece. Returns its span. */
