@@ -110,6 +110,9 @@ static const struct column late_ranks_columns[] = {
     COLUMN(late_rank_row, rank, "", "The process, counted from 0 through all applications"),
     COLUMN(late_rank_row, waited_ns, "ns", "Time that it waited in MPI calls for other ranks"),
     COLUMN(late_rank_row, caused_ns, "ns", "Time that other ranks waited for it"),
+    OPTIONAL_COLUMN(late_rank_row, call, "", "",
+                    "The MPI call in which they waited most for it; empty if they never did"),
+    OPTIONAL_COLUMN(late_rank_row, call_caused_ns, -1, "ns", "The part of caused_ns in that call"),
 };
 const struct table_spec late_ranks_table =
     ROOT_TABLE("late_ranks", late_rank_row, late_ranks_columns,

@@ -112,6 +112,8 @@ struct late_rank_row {
     int32_t rank;
     int64_t waited_ns;
     int64_t caused_ns;
+    const char *call;
+    int64_t call_caused_ns;
 };
 extern const struct table_spec late_ranks_table;
 

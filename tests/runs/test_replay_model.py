@@ -21,6 +21,7 @@ class ReplayModelTest(ModelledTest):
         self.assertEqual(result.attributes["ideal_compute_ns"], model.ideal_compute())
         self.assert_rows("waits", result.of_ranks("waits"), model.waits(),
                          "rank", "call", "late_rank")
+        self.assert_rows("late_ranks", result["late_ranks"], model.late_ranks(), "rank")
         self.assert_rows("bursts", result.of_ranks("bursts"), model.bursts(),
                          "rank", "call", "caller")
 

@@ -158,6 +158,12 @@ class ShowTest(CodeTest):
                 self.assertIn(f"{cause} MPI_Barrier in mesh::refine at 10 (mesh.f90)", text)
                 self.assertIn(f"It is an imbalance of {kind}", text)
 
+    def test_a_late_rank_is_named_with_the_call(self):
+        text = self.show(self.result(stepping([(1000, 1, 1)], [(3000, 1, 1)])))
+
+        self.assertIn("for rank 1 (100.0% of that wait), chiefly in MPI_Barrier.", text)
+        self.assertIn("MPI_Barrier (100.0%)", text)
+
     def test_a_long_name_is_demangled_and_shortened_and_keeps_its_line(self):
         result = self.result(stepping([(9, 1, 1), (1000, 1, 1)], [(9, 1, 1), (3000, 1, 1)]))
         lines = self.succeed("show", result.path).stdout.splitlines()

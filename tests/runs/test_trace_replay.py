@@ -348,6 +348,14 @@ class CauseTest(RunTest):
         self.assertEqual([(row["waited_ns"], row["caused_ns"]) for row in result["late_ranks"]],
                          [(120, 0), (110, 0), (0, 230)])
 
+    def test_a_late_rank_is_named_with_the_call_in_which_others_wait_most_for_it(self):
+        trace = pair("Barrier", "Barrier", before=[("Recv", 10, 60)],
+                     late_before=[("Send", 40, 50)])
+        trace.message(LATE, EARLY, sent=40, posted=10, completed=60)
+        self.assertEqual(
+            [tuple(row.values()) for row in self.reduce(trace.save(self.directory))["late_ranks"]],
+            [(LATE, 0, 530, "MPI_Barrier", 500), (EARLY, 530, 0, "", 0)])
+
     def test_partners_beyond_the_first_64_share_a_row(self):
         trace = prv.Trace([1] * 71)
         trace.program(0, [("Recv", 100 * rank, 100 * rank + 50) for rank in range(1, 71)], 8000)

@@ -42,7 +42,6 @@ void late_ranks_post(struct late_ranks *ranks, const struct labels *labels, stru
     const struct lateness *parts = ranks->parts.entries.items;
     size_t count = ranks->parts.entries.count;
 
-    (void)labels;
     map_sort(&ranks->parts, compare_parts);
     for (size_t next = 0; next < count;) {
         const struct lateness *worst = &parts[next];
@@ -57,6 +56,8 @@ void late_ranks_post(struct late_ranks *ranks, const struct labels *labels, stru
             .rank = (int32_t)worst->key.rank,
             .waited_ns = table_sum(waited),
             .caused_ns = table_sum(caused),
+            .call = caused > 0 ? labels_value(labels, worst->key.type, worst->key.value) : "",
+            .call_caused_ns = table_sum(worst->caused),
         };
     }
     outbox_take(outbox, &table, NO_RANK);

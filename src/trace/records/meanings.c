@@ -6,8 +6,6 @@
 #include "trace/records/gpu_events.h"
 
 enum {
-    EVENT_MPI_SENT_SIZE = 50100001,
-    EVENT_MPI_RECEIVED_SIZE = 50100002,
     FARTHEST_MOVE = 10, /* of a type, from its newest number */
     JAVA_TYPE_COUNT = 4,
     GPU_TYPE_COUNT = 32, /* of one runtime */

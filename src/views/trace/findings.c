@@ -126,9 +126,10 @@ static struct finding blame_late_rank(const struct trace_summary *summary, struc
         time_of(summary, cost),
         arena_format(texts,
                      "Ranks wait for a late partner during %s of the run, most of all for rank "
-                     "%" PRId32 " (%s of that wait).",
+                     "%" PRId32 " (%s of that wait)%s%s.",
                      human_percent(cost).text, ranks[0].rank,
-                     human_percent((double)ranks[0].caused_ns / waited_ns).text),
+                     human_percent((double)ranks[0].caused_ns / waited_ns).text,
+                     ranks[0].call[0] != '\0' ? ", chiefly in " : "", ranks[0].call),
         "Look at what that rank does more of, or at its node.",
         "waits",
     };
