@@ -3,6 +3,7 @@
 #include "base/packing.h"
 #include "input/file.h"
 #include "tables/common_tables.h"
+#include "trace/formats/format.h"
 
 enum {
     OUTBOX_DIVISOR = 8
@@ -20,6 +21,7 @@ struct job job_make(struct team *team, const struct reduce_options *options)
         .provenance = provenance_make(team_worker(team)),
         .progress = progress_make(team_leads(team) && !options->quiet),
         .attributes = VECTOR_OF(struct root_attribute),
+        .trace_parts = VECTOR_OF(struct trace_file),
     };
 
     /* Already now, since a plan reads a file before it adds it to the inputs. */
@@ -38,6 +40,7 @@ void job_free(struct job *job)
     input_watch_free(&job->watch);
     provenance_free(&job->provenance);
     vector_free(&job->attributes);
+    vector_free(&job->trace_parts);
     arena_free(&job->texts);
 }
 

@@ -28,6 +28,7 @@ struct job {
     enum result_kind kind;
     int32_t rank_count; /* these ranks get a group even if they have no table */
     struct vector attributes;
+    struct vector trace_parts; /* of struct trace_file: what the search found of a trace */
     struct input_watch watch;
     struct arena texts;
 };

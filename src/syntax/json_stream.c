@@ -69,10 +69,14 @@ static bool refill(struct json_stream *stream, struct error *error)
     bool ok = source_read(stream->source, vector_extend(buffer, wanted), wanted, &got, error);
     buffer->count = kept + got;
     point_at(stream, buffer);
-    if (got < wanted) {
+    if (!ok && source_was_cut(stream->source)) {
+        stream->is_cut = true;
+        stream->cut = *error;
+    }
+    if (got < wanted || !ok) {
         close_source(stream);
     }
-    return ok;
+    return ok || stream->is_cut;
 }
 
 void json_stream_open_text(struct json_stream *stream, const char *path, struct vector *text)
@@ -83,6 +87,8 @@ void json_stream_open_text(struct json_stream *stream, const char *path, struct 
     stream->depth = 0;
     stream->offset = 0;
     stream->needs_comma = false;
+    stream->is_malformed = false;
+    stream->is_cut = false;
     point_at(stream, text);
 }
 
@@ -248,9 +254,19 @@ static bool check_no_nul(struct json_stream *stream, const char *place, struct e
                             "holds a NUL byte; the file is damaged, or not UTF-8");
 }
 
+static bool check_not_cut(struct json_stream *stream, struct error *error)
+{
+    if (stream->is_cut) {
+        stream->is_malformed = true;
+        *error = stream->cut;
+    }
+    return !stream->is_cut;
+}
+
 static bool fail_at(struct json_stream *stream, const char *place, struct error *error)
 {
-    if (!check_no_nul(stream, place, error)) {
+    stream->is_malformed = true;
+    if (!check_not_cut(stream, error) || !check_no_nul(stream, place, error)) {
         return false;
     }
     if (stream->depth == 0 && !stream->needs_comma &&
@@ -356,11 +372,12 @@ bool json_stream_finish(struct json_stream *stream, struct error *error)
         stream->next = scan.next;
         stream->line = scan.line;
         if (stream->next < stream->end) {
+            stream->is_malformed = true;
             return check_no_nul(stream, stream->next, error) &&
                    JSON_STREAM_FAIL(stream, error, "%s", "more text follows the end of the JSON");
         }
         if (stream->source == NULL) {
-            return true;
+            return check_not_cut(stream, error);
         }
         if (!refill(stream, error)) {
             return false;

@@ -44,11 +44,14 @@ struct json_item {
 
 /* A zeroed struct is a closed stream. Opening a used one reuses its memory. */
 struct json_stream {
-    const char *path; /* borrowed */
-    uint64_t line;    /* on which the last item ended */
-    size_t depth;     /* the arrays and objects that are open */
+    const char *path;  /* borrowed */
+    uint64_t line;     /* on which the last item ended */
+    size_t depth;      /* the arrays and objects that are open */
+    bool is_malformed; /* the failure lies in the text, and all the items before it are sound */
 
     struct source *source; /* NULL once all of it has been read */
+    bool is_cut;           /* a gzip file is, which `cut` reports once its text has been taken */
+    struct error cut;
     struct vector buffer;
     char *begin;
     char *next;
@@ -76,6 +79,12 @@ MUST_CHECK bool json_stream_skip(struct json_stream *stream, const struct json_i
 
 /* After the outermost value, checks that nothing follows it, and that a gzip file is whole. */
 MUST_CHECK bool json_stream_finish(struct json_stream *stream, struct error *error);
+
+/* Where the last item ended, in the file's text. */
+static inline uint64_t json_stream_offset(const struct json_stream *stream)
+{
+    return stream->offset + (uint64_t)(stream->next - stream->begin);
+}
 
 /* A JSON_NUMBER or JSON_NOT_FINITE as a double. */
 double json_item_double(const struct json_item *item);

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import make_profiles
+import make_pytorch
 import make_traces
 from cases import CASES, Cases
 from made_inputs import MadeInputs
@@ -36,6 +37,7 @@ USES = """examples:
   %(prog)s run.prv --baseline old/build/bin/shardprof
   %(prog)s tau-directory --copies 200
   %(prog)s --samples 250000,1000000        Perun profiles of two sizes
+  %(prog)s --pytorch 16 --size 1G          a made-up PyTorch trace of 16 ranks
   %(prog)s run.prv --peer 'paramedir {} useful.cfg useful.csv'
 """
 
@@ -80,6 +82,8 @@ def parse_options() -> argparse.Namespace:
         help="make traces of N ranks that have no collective")
     add("--threads", type=counts, default=[], metavar="N,...",
         help="make traces of one rank with N threads")
+    add("--pytorch", type=counts, default=[], metavar="N,...",
+        help="make PyTorch traces of N ranks")
     add("--samples", type=counts, default=[], metavar="N,...",
         help="make Perun profiles of N samples, in the current layout and as records")
     add("--workers", type=counts, metavar="N,...",
@@ -107,7 +111,8 @@ def parse_options() -> argparse.Namespace:
 
     options.workers = options.workers or ([1, 2, 4, 8, 16] if options.shares else [1, 2])
     options.rounds = options.rounds or (1 if options.shares else 5)
-    if not (options.inputs or options.ranks or options.ring or options.threads or options.samples):
+    if not (options.inputs or options.ranks or options.ring or options.threads or options.pytorch
+            or options.samples):
         options.inputs = EXAMPLES
         options.size = options.size or DEFAULT_SIZE
         options.copies = options.copies or DEFAULT_COPIES
@@ -139,6 +144,9 @@ def inputs(options: argparse.Namespace) -> Iterator[tuple[str, Maker]]:
         yield f"{ranks} ranks without collectives", trace(f"ring-{ranks}", ranks, 1, False)
     for threads in options.threads:
         yield f"1 rank of {threads} threads", trace(f"threads-{threads}", 1, threads, True)
+    for ranks in options.pytorch:
+        yield f"PyTorch, {ranks} ranks", made_by(f"pytorch-{ranks}", make_pytorch.made_up, ranks,
+                                                 options.size or DEFAULT_SIZE)
     for samples in options.samples:
         for layout, make in (("samples", make_profiles.perun_types),
                              ("records", make_profiles.perun_records)):

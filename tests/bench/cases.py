@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import make_pytorch
 import make_traces
 from made_inputs import MadeInputs
+from make_profiles import files_of
 from measure import Timing
 
-CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "start-up")
+CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "json", "start-up")
 
 
 def has_tool(tool: str, case: str) -> bool:
@@ -113,6 +115,9 @@ class Cases:
         timings += self.flat(path, yardstick)
         if make_traces.is_trace(path) and not make_traces.is_gzip(path):
             timings += self.compressed(path, yardstick, plain)
+        if "json" in self.names and make_pytorch.is_trace(path):
+            load = [sys.executable, "-c", make_pytorch.LOAD, *map(str, files_of(path))]
+            timings.append(Timing("Python's json.load", load, yardstick=yardstick))
         if self.peer is not None:
             command = self.peer.replace("{}", shlex.quote(str(path)))
             timings.append(Timing("peer", ["sh", "-c", command], yardstick=yardstick))

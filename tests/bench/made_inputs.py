@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import make_profiles
+import make_pytorch
 import make_traces
 
 
@@ -34,7 +35,7 @@ class MadeInputs:
         Its folder is named after all that it depends on, so a stale input is never reused.
         """
         digest = hashlib.md5(repr([make.__name__, *map(identity, arguments)]).encode())
-        for module in make_traces, make_profiles:
+        for module in make_traces, make_profiles, make_pytorch:
             digest.update(Path(module.__file__).read_bytes())
         folder = self.directory / f"{name.partition('.')[0]}-{digest.hexdigest()[:8]}"
 

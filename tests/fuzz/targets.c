@@ -13,6 +13,7 @@ static const struct {
     {"pcf", fuzz_pcf},
     {"row", fuzz_row},
     {"gzip", fuzz_gzip},
+    {"pytorch", fuzz_pytorch},
     {"baseline", fuzz_baseline},
     {"reduce", fuzz_reduce},
     {"result-types", fuzz_result_types},

@@ -23,6 +23,7 @@ void fuzz_records(struct fuzz_input input);
 void fuzz_pcf(struct fuzz_input input);
 void fuzz_row(struct fuzz_input input);
 void fuzz_gzip(struct fuzz_input input);
+void fuzz_pytorch(struct fuzz_input input);
 
 /* `format` is a place in the registry. */
 void fuzz_profile(int format, struct fuzz_input input);

@@ -9,6 +9,7 @@ from support import DATA, ENVIRONMENT, PROGRAM, ROOT, RunTest
 BENCH = ROOT / "tests/bench"
 sys.path.append(str(BENCH))
 import make_profiles  # noqa: E402 (these need the path above)
+import make_pytorch  # noqa: E402
 import make_traces  # noqa: E402
 import report  # noqa: E402
 from made_inputs import MadeInputs  # noqa: E402
@@ -39,6 +40,14 @@ class BenchTest(RunTest):
             self.assertIn("ideal_duration_ns", result.attributes)
             self.assertEqual(any(row["type"] == 50000002 for row in result["calls"]),
                              has_collective)
+
+    def test_a_made_up_pytorch_trace_is_sound(self):
+        path = MadeInputs(self.directory).get("pytorch", make_pytorch.made_up, 2, 2_300_000)
+        result = self.reduce(path)
+
+        self.assertTrue(make_pytorch.is_trace(path))
+        self.assertEqual(result["warnings"], [])
+        self.assertEqual([len(result[name]) for name in ("threads", "iterations")], [8, 2])
 
     def test_both_made_up_perun_profiles_hold_the_samples(self):
         made = MadeInputs(self.directory)

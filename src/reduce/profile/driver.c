@@ -4,27 +4,16 @@
 #include "reduce/dry_run.h"
 #include "reduce/profile/analyses.h"
 #include "reduce/profile/parse.h"
-#include "reduce/profile/recognise.h"
 #include "reduce/profile/route.h"
-#include "reduce/profile/search.h"
 
 enum {
     SPOOL_DIVISOR = 4 /* of --memory, for each of the two spools */
 };
 
-static bool find_inputs(struct job *job, struct inputs *inputs, struct error *error)
+static bool plan_only(struct job *job, struct inputs *inputs, struct error *error)
 {
-    struct team *team = job->team;
-
-    return team_agree(team, !team_leads(team) || inputs_search(job, inputs, error), error) &&
-           inputs_recognise(job, inputs, error);
-}
-
-static bool plan_only(struct job *job, struct error *error)
-{
-    struct inputs inputs = inputs_make();
     struct profile_plan plan = profile_plan_make();
-    bool ok = find_inputs(job, &inputs, error) && profile_plan(job, &inputs, &plan, error);
+    bool ok = profile_plan(job, inputs, &plan, error);
 
     if (ok) {
         const struct planned_unit *units = plan.units.items;
@@ -36,27 +25,25 @@ static bool plan_only(struct job *job, struct error *error)
         dry_run_report(job, workload);
     }
     profile_plan_free(&plan);
-    inputs_free(&inputs);
     return ok;
 }
 
 /* Plans and parses, and does so again for as long as that strikes files from the inputs. */
-static bool read_profiles(struct job *job, struct profile_plan *plan, struct local_profile *local,
-                          struct error *error)
+static bool read_profiles(struct job *job, struct inputs *inputs, struct profile_plan *plan,
+                          struct local_profile *local, struct error *error)
 {
     struct spool *spool = local->values.spool;
-    struct inputs inputs = inputs_make();
-    bool ok = find_inputs(job, &inputs, error);
+    bool ok = true;
 
     for (bool is_complete = false; ok && !is_complete;) {
         local_profile_free(local);
         *local = local_profile_make(spool);
-        ok = profile_plan(job, &inputs, plan, error) &&
-             profile_parse(job, plan, &inputs, local, &is_complete, error);
+        ok = profile_plan(job, inputs, plan, error) &&
+             profile_parse(job, plan, inputs, local, &is_complete, error);
     }
 
-    profile_plan_note_unread(job, &inputs);
-    inputs_free(&inputs);
+    profile_plan_note_unread(job, inputs);
+    inputs_free(inputs);
     return ok;
 }
 
@@ -116,10 +103,10 @@ static void note_merge_flags(struct job *job)
     }
 }
 
-bool reduce_profiles(struct job *job, struct error *error)
+bool reduce_profiles(struct job *job, struct inputs *inputs, struct error *error)
 {
     if (job->options->is_dry_run) {
-        return plan_only(job, error);
+        return plan_only(job, inputs, error);
     }
 
     struct spool *spool = job_create_spool(job, SPOOL_DIVISOR);
@@ -127,7 +114,7 @@ bool reduce_profiles(struct job *job, struct error *error)
     struct local_profile local = local_profile_make(spool);
     struct united united = united_make();
 
-    bool ok = read_profiles(job, &plan, &local, error) &&
+    bool ok = read_profiles(job, inputs, &plan, &local, error) &&
               profile_unite(job, &plan, &local, &united, error) &&
               analyse(job, &united, &local.values, error);
     note_merge_flags(job);

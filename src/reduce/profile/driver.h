@@ -1,10 +1,10 @@
-/* The pipeline for profiles, from the arguments to finished tables in the job's outbox. */
+/* The pipeline for profiles, from recognised files to finished tables in the job's outbox. */
 #ifndef SHARDPROF_REDUCE_PROFILE_DRIVER_H
 #define SHARDPROF_REDUCE_PROFILE_DRIVER_H
 
-#include "reduce/job.h"
+#include "reduce/profile/inputs.h"
 
-/* Collective. All workers return the same. */
-MUST_CHECK bool reduce_profiles(struct job *job, struct error *error);
+/* Collective. All workers return the same. It frees the inputs once they are read. */
+MUST_CHECK bool reduce_profiles(struct job *job, struct inputs *inputs, struct error *error);
 
 #endif

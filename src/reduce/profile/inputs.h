@@ -10,7 +10,8 @@ struct input {
     const char *twin;     /* the path of its namesake with ".gz" in the same directory, or NULL */
     uint64_t size;
     uint32_t formats; /* the set that may read it, of which the first is tried */
-    bool is_trace;
+    int part_of;      /* the trace format of which it is one file, or NO_TRACE_FORMAT */
+    bool is_trace;    /* or a part of one that a search found */
     bool is_archive;
     bool is_skipped;
 };
@@ -18,6 +19,7 @@ struct input {
 /* Only worker 0's holds anything. */
 struct inputs {
     struct vector files; /* of struct input, by path */
+    int trace_format;    /* if there are parts of a trace and no profiles, or NO_TRACE_FORMAT */
     struct arena texts;
 };
 

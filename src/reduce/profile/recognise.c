@@ -8,10 +8,12 @@
 #include "input/archive.h"
 #include "input/source.h"
 #include "profile/formats/reader.h"
+#include "trace/formats/registry.h"
 
 struct recognition {
     uint64_t size;
     uint32_t formats;
+    int part_of;
     bool is_trace;
     bool is_archive;
     bool is_unreadable; /* or so damaged that it shows no format */
@@ -68,7 +70,7 @@ static struct recognition examine(const char *path, int only_format, struct vect
                                   struct arena *names)
 {
     struct candidate candidate = {path, run_file_make(path, 0, names).name, "", 0};
-    struct recognition recognition = {0};
+    struct recognition recognition = {.part_of = NO_TRACE_FORMAT};
     struct stat status;
     struct error ignored;
 
@@ -95,6 +97,9 @@ static struct recognition examine(const char *path, int only_format, struct vect
         recognition.is_archive = archive_begins(candidate.head, candidate.head_size);
         recognition.is_unreadable = recognition.is_unreadable || is_cut_short(head);
         recognition.formats = formats_claiming(claims_extension, &candidate, only_format);
+    }
+    if (recognition.formats == 0 && !recognition.is_trace) {
+        recognition.part_of = trace_format_of_part(path);
     }
     return recognition;
 }
@@ -152,37 +157,74 @@ static bool find_family(struct string_set *families, const char *path, struct ar
     return true;
 }
 
+static bool is_known(const struct input *input)
+{
+    return input->formats != 0 || input->part_of != NO_TRACE_FORMAT;
+}
+
+static bool is_example(const struct input *input, const struct recognition *recognition)
+{
+    return input->part_of != NO_TRACE_FORMAT ||
+           (input->formats != 0 && !recognition->is_unreadable &&
+            formats[__builtin_ctz(input->formats)]->has_content != NULL);
+}
+
 /* The empty "7.json" among a thousand profiles "N.json" is a killed job's, and not unrelated. */
 static void adopt_unreadable_files(struct vector *files, const struct recognition *recognitions)
 {
     struct input *inputs = files->items;
     struct string_set families = {0};
     struct arena texts = {0};
-    uint32_t *family_formats = allocate(files->count, sizeof *family_formats);
+    const struct input **examples = allocate(files->count, sizeof(const struct input *));
     uint32_t family = 0;
 
     for (size_t i = 0; i < files->count; i++) {
-        bool is_example = inputs[i].formats != 0 && !recognitions[i].is_unreadable &&
-                          formats[__builtin_ctz(inputs[i].formats)]->has_content != NULL;
-        if (is_example && find_family(&families, inputs[i].path, &texts, &family)) {
-            family_formats[family] = inputs[i].formats;
+        if (is_example(&inputs[i], &recognitions[i]) &&
+            find_family(&families, inputs[i].path, &texts, &family) &&
+            (examples[family] == NULL || inputs[i].formats != 0)) {
+            examples[family] = &inputs[i];
         }
         arena_reset(&texts);
     }
     for (size_t i = 0; i < files->count; i++) {
-        if (inputs[i].formats == 0 && recognitions[i].is_unreadable &&
-            find_family(&families, inputs[i].path, &texts, &family)) {
-            inputs[i].formats = family_formats[family];
+        if (!is_known(&inputs[i]) && recognitions[i].is_unreadable &&
+            find_family(&families, inputs[i].path, &texts, &family) && examples[family] != NULL) {
+            inputs[i].formats = examples[family]->formats;
+            inputs[i].part_of = examples[family]->part_of;
         }
     }
 
-    free(family_formats);
+    free(examples);
     arena_free(&texts);
     string_set_free(&families);
 }
 
-static const char *why_unknown(struct vector *head)
+/* Files that are parts of a trace are that trace, unless a profile is among the inputs or asked
+ * for.
+ */
+static void find_trace(const struct job *job, struct inputs *inputs)
 {
+    struct input *files = inputs->files.items;
+    bool has_profiles = job->options->profile.format != NO_FORMAT;
+
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        has_profiles |= files[i].formats != 0;
+    }
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        files[i].is_trace |= files[i].part_of != NO_TRACE_FORMAT && files[i].argument != NULL;
+        if (has_profiles) {
+            files[i].part_of = NO_TRACE_FORMAT;
+        } else if (files[i].part_of != NO_TRACE_FORMAT) {
+            inputs->trace_format = files[i].part_of;
+        }
+    }
+}
+
+static const char *why_unknown(const char *path, struct vector *head)
+{
+    if (trace_format_of_part(path) != NO_TRACE_FORMAT) {
+        return "is a trace, and a trace is reduced alone, not with profiles";
+    }
     if (head->count == 0) {
         return "the file is empty";
     }
@@ -190,7 +232,7 @@ static const char *why_unknown(struct vector *head)
         return "is not a profile of a known format, and holds NUL bytes: it is binary, damaged, "
                "or text that is not UTF-8";
     }
-    return "is neither a Paraver trace nor a profile of a known format; --format names one";
+    return "is neither a trace nor a profile of a known format; --format names one";
 }
 
 static void explain_unknown(const char *path, struct error *error)
@@ -198,7 +240,7 @@ static void explain_unknown(const char *path, struct error *error)
     struct vector head = VECTOR_OF(char);
 
     if (archive_refuse(path, error) && source_peek(path, HEAD_SIZE, &head, error)) {
-        error_set(error, "%s: %s", path, why_unknown(&head));
+        error_set(error, "%s: %s", path, why_unknown(path, &head));
     }
     vector_free(&head);
 }
@@ -213,7 +255,7 @@ static bool check_named(struct job *job, struct input *input, struct error *erro
     if (job->options->profile.format != NO_FORMAT) {
         input->formats = 1U << job->options->profile.format;
     }
-    if (input->formats != 0) {
+    if (is_known(input)) {
         return true;
     }
     if (!job_add_input(job, input->path, "", input->size, error)) {
@@ -233,7 +275,7 @@ static bool check_twin(struct job *job, const struct inputs *inputs, struct inpu
                              : bsearch(&plain->twin, inputs->files.items, inputs->files.count,
                                        sizeof *twin, compare_paths);
 
-    if (twin == NULL || plain->formats == 0 || twin->formats == 0) {
+    if (twin == NULL || !is_known(plain) || !is_known(twin)) {
         return true;
     }
     if (plain->argument == NULL && twin->argument == NULL) {
@@ -255,6 +297,7 @@ bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *erro
     struct vector recognitions = VECTOR_OF(struct recognition);
     struct input *files = inputs->files.items;
 
+    inputs->trace_format = NO_TRACE_FORMAT;
     examine_all(job, inputs, &recognitions);
 
     bool ok = host_check_inputs(&job->host, error);
@@ -262,10 +305,12 @@ bool inputs_recognise(struct job *job, struct inputs *inputs, struct error *erro
         const struct recognition *recognition = vector_at(&recognitions, i);
         files[i].size = recognition->size;
         files[i].formats = recognition->formats;
+        files[i].part_of = recognition->part_of;
         files[i].is_trace = recognition->is_trace;
         files[i].is_archive = recognition->is_archive;
     }
     adopt_unreadable_files(&inputs->files, recognitions.items);
+    find_trace(job, inputs);
     for (size_t i = 0; ok && i < inputs->files.count; i++) {
         ok = files[i].argument != NULL || check_named(job, &files[i], error);
     }

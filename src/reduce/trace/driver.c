@@ -34,7 +34,10 @@ static struct workload workload_of(const struct trace_job *work)
 bool reduce_trace(struct job *job, const struct trace_format *format, struct error *error)
 {
     struct trace_job work = trace_job_make(job, format);
-    bool ok = trace_plan(&work, error) && trace_look_up_events(&work, error);
+    bool is_described = !job->options->is_dry_run || format->survey == NULL;
+    bool ok =
+        trace_share_out(&work, error) &&
+        (!is_described || (trace_describe(&work, error) && trace_look_up_events(&work, error)));
 
     if (ok && job->options->is_dry_run) {
         dry_run_report(job, workload_of(&work));

@@ -6,7 +6,9 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
 {
     struct trace_source source = {
         .path = *(const char **)job->options->inputs.items,
+        .parts = &job->trace_parts,
         .skips_bad_lines = job->options->trace.skips_bad_lines,
+        .spool = job_create_spool(job, SURVEY_DIVISOR),
         .team = job->team,
         .warnings = &job->warnings,
     };
@@ -17,6 +19,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
         .path = source.path,
         .format = format,
         .reader = format->create(&source),
+        .survey_spool = source.spool,
         .shares = {.files = VECTOR_OF(struct trace_file), .ranges = VECTOR_OF(struct trace_range)},
         .trace = trace_make(),
         .shard = shard_make(job_create_spool(job, SHARD_DIVISOR)),
@@ -28,9 +31,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
 
 void trace_job_free(struct trace_job *work)
 {
-    if (work->reader != NULL) {
-        work->format->destroy(work->reader);
-    }
+    trace_job_drop_reader(work);
     vector_free(&work->shares.files);
     vector_free(&work->shares.ranges);
     trace_free(&work->trace);
@@ -40,6 +41,15 @@ void trace_job_free(struct trace_job *work)
     windows_free(&work->windows);
     step_streams_free(&work->steps);
     vector_free(&work->thread_rows);
+}
+
+void trace_job_drop_reader(struct trace_job *work)
+{
+    if (work->reader != NULL) {
+        work->format->destroy(work->reader);
+        job_destroy_spool(work->job, work->survey_spool);
+        work->reader = NULL;
+    }
 }
 
 void trace_job_drop_shard(struct trace_job *work)

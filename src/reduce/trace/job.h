@@ -19,6 +19,7 @@
  */
 enum trace_memory_divisor {
     SHARD_DIVISOR = 2,
+    SURVEY_DIVISOR = 8, /* freed before the outbox fills */
     REGIONS_DIVISOR = 16,
     EVENT_SPANS_DIVISOR = 64,
     ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
@@ -33,7 +34,8 @@ struct trace_job {
     const char *path;
 
     const struct trace_format *format;
-    void *reader; /* NULL once all is read */
+    void *reader;               /* NULL once all is read */
+    struct spool *survey_spool; /* lives as long as the reader */
     struct trace_shares shares;
     struct trace trace;
     uint32_t by_event; /* the type that --by-event names, or 0 */
@@ -56,6 +58,9 @@ struct trace_job {
 
 struct trace_job trace_job_make(struct job *job, const struct trace_format *format);
 void trace_job_free(struct trace_job *work);
+
+/* Frees the reader, once all is read. */
+void trace_job_drop_reader(struct trace_job *work);
 
 /* Frees the records, once the analyses are done with them. */
 void trace_job_drop_shard(struct trace_job *work);

@@ -63,15 +63,15 @@ static bool read_input(struct trace_job *work, struct rounds *rounds, struct err
 {
     struct input_rounds reading = {work, trace_job_own_size(work)};
 
-    progress_begin(&work->job->progress, "reading", work->shares.total_size);
+    progress_begin(&work->job->progress, work->format->survey != NULL ? "sorting" : "reading",
+                   work->shares.total_size);
 
     bool ok = rounds_run(rounds, read_round, &reading, error) &&
               work->format->finish(work->reader, &work->trace, error);
     if (ok && work->format->add_loops != NULL && team_leads(work->job->team)) {
         work->format->add_loops(work->reader, &work->phases);
     }
-    work->format->destroy(work->reader);
-    work->reader = NULL;
+    trace_job_drop_reader(work);
     return ok;
 }
 

@@ -8,13 +8,15 @@ static bool note_shares(struct trace_job *work, struct error *error)
 {
     const struct trace_file *files = work->shares.files.items;
     const struct trace_range *ranges = work->shares.ranges.items;
+    size_t lists = work->job->provenance.inputs.rows.count; /* that named the files */
+    int32_t first = (int32_t)team_combine_one(work->job->team, TEAM_MAX, lists);
     bool ok = true;
 
     for (size_t i = 0; ok && i < work->shares.files.count; i++) {
         ok = job_add_input(work->job, files[i].path, files[i].role, files[i].size, error);
     }
     for (size_t i = 0; i < work->shares.ranges.count; i++) {
-        provenance_add_range(&work->job->provenance, ranges[i].file, ranges[i].bytes);
+        provenance_add_range(&work->job->provenance, first + ranges[i].file, ranges[i].bytes);
     }
     return team_agree(work->job->team, ok, error) && job_check_ranges(work->job, error);
 }
@@ -48,10 +50,30 @@ static bool find_by_event(struct trace_job *work, struct error *error)
                       work->path, name);
 }
 
-bool trace_plan(struct trace_job *work, struct error *error)
+bool trace_share_out(struct trace_job *work, struct error *error)
 {
-    if (!work->format->plan(work->reader, &work->shares, error) || !note_shares(work, error) ||
-        !work->format->describe(work->reader, &work->trace, error) ||
+    return work->format->plan(work->reader, &work->shares, error) && note_shares(work, error);
+}
+
+static void survey(struct trace_job *work)
+{
+    uint64_t own_size = trace_job_own_size(work);
+    struct read_progress progress = {READ_MORE};
+
+    provenance_enter(&work->job->provenance, "parse");
+    progress_begin(&work->job->progress, "reading", work->shares.total_size);
+    while (progress.status == READ_MORE) {
+        progress = work->format->survey(work->reader);
+        progress_update(&work->job->progress, progress.bytes, own_size);
+    }
+}
+
+bool trace_describe(struct trace_job *work, struct error *error)
+{
+    if (work->format->survey != NULL) {
+        survey(work);
+    }
+    if (!work->format->describe(work->reader, &work->trace, error) ||
         !check_application(work, error) || !find_by_event(work, error)) {
         return false;
     }
@@ -59,4 +81,9 @@ bool trace_plan(struct trace_job *work, struct error *error)
     meanings_follow_labels(&work->trace.meanings, &work->trace.labels);
     work->owners = owners_make(&work->trace.header, team_size(work->job->team));
     return true;
+}
+
+bool trace_plan(struct trace_job *work, struct error *error)
+{
+    return trace_share_out(work, error) && trace_describe(work, error);
 }

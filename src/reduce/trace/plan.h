@@ -6,4 +6,8 @@
 
 MUST_CHECK bool trace_plan(struct trace_job *work, struct error *error);
 
+/* Its two halves. The second reads the whole input, if the format surveys it. */
+MUST_CHECK bool trace_share_out(struct trace_job *work, struct error *error);
+MUST_CHECK bool trace_describe(struct trace_job *work, struct error *error);
+
 #endif

@@ -7,6 +7,7 @@
 #ifndef SHARDPROF_TRACE_FORMATS_FORMAT_H
 #define SHARDPROF_TRACE_FORMATS_FORMAT_H
 
+#include "base/spool.h"
 #include "base/warnings.h"
 #include "input/file.h"
 #include "parallel/team.h"
@@ -16,8 +17,10 @@
 
 /* What a reader is given. All of it outlives the reader. */
 struct trace_source {
-    const char *path;
+    const char *path;           /* the first argument */
+    const struct vector *parts; /* of struct trace_file, on worker 0, if the format has parts */
     bool skips_bad_lines;
+    struct spool *spool; /* for what a survey keeps */
     struct team *team;
     struct warnings *warnings;
 };
@@ -71,13 +74,21 @@ static inline uint64_t first_sequence_of(const struct team *team)
 struct trace_format {
     bool records_halves; /* of messages, in LANE_HALVES, for the driver to match */
 
-    /* On worker 0 alone, by name or by the first bytes. A damaged trace is still recognised. */
+    /* A trace is any number of files, which are found as profiles are. */
+    bool has_parts;
+
+    /* On one worker alone, by name or by the first bytes. A damaged trace is still recognised. */
     bool (*recognise)(const char *path);
 
     void *(*create)(const struct trace_source *source);
 
     /* Fills in the shares, which come empty. */
     bool (*plan)(void *reader, struct trace_shares *shares, struct error *error);
+
+    /* NULL unless a trace can be described only once it has been read. Reads a few more megabytes
+     * of this worker's ranges, and is not collective. `describe` reports a failure.
+     */
+    struct read_progress (*survey)(void *reader);
 
     /* Fills in the header and the labels, alike on every worker, and the names. */
     bool (*describe)(void *reader, struct trace *trace, struct error *error);

@@ -8,8 +8,11 @@ enum {
     NO_TRACE_FORMAT = -1
 };
 
-/* The number of the format that recognises the path, or NO_TRACE_FORMAT. */
+/* The number of the format that recognises the path as a whole trace, or NO_TRACE_FORMAT. */
 int trace_format_recognise(const char *path);
+
+/* The same among the formats that have parts, for one file of a trace. */
+int trace_format_of_part(const char *path);
 
 const struct trace_format *trace_format_at(int number) NEVER_NULL;
 

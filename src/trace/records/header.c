@@ -1,5 +1,7 @@
 #include "trace/records/header.h"
 
+#include <time.h>
+
 #include "base/integers.h"
 
 struct trace_header header_make(void)
@@ -9,6 +11,16 @@ struct trace_header header_make(void)
         .ranks = VECTOR_OF(struct rank),
         .roles = VECTOR_OF(struct thread_role),
     };
+}
+
+void header_set_date(struct trace_header *header, uint64_t time)
+{
+    time_t seconds = (time_t)(time / 1000000000U);
+    struct tm date;
+
+    if (gmtime_r(&seconds, &date) != NULL) {
+        strftime(header->date, sizeof header->date, "%d/%m/%Y at %H:%M", &date);
+    }
 }
 
 void header_add_rank(struct trace_header *header, uint32_t thread_count, uint32_t node)

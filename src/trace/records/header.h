@@ -63,6 +63,9 @@ struct trace_header {
 struct trace_header header_make(void);
 void header_free(struct trace_header *header);
 
+/* From nanoseconds since 1970. */
+void header_set_date(struct trace_header *header, uint64_t time);
+
 /* An application is the ranks added since the one before it ended. The caller keeps to
  * MOST_THREADS.
  */

@@ -47,7 +47,7 @@ static inline const uint64_t *reading_fill(struct reading_packer *packer, const 
     const struct counter_set *set = &packer->recent_set;
     size_t count = set->slot_count;
 
-    if (count > 0 && 2 * count <= (size_t)(end - pairs)) {
+    if (count > 0 && count <= (size_t)(end - pairs) / 2) {
         const uint64_t *after = pairs + 2 * count;
         if (count == READING_SLOTS) {
             if (reading_fill_recent(set, READING_SLOTS, pairs, reading)) {

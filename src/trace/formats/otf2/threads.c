@@ -1,7 +1,6 @@
 #include "trace/formats/otf2/threads.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 /* Puts the location groups in the order of their ranks. */
 struct group_order {
@@ -114,14 +113,11 @@ static uint32_t number_node(const struct definitions *definitions, uint32_t grou
 
 static void describe_clock(const struct definitions *definitions, struct trace_header *header)
 {
-    time_t seconds = (time_t)(definitions->date / 1000000000U);
-    struct tm date;
-
     header->unit_name = "ns";
     header->unit_ns = 1;
     header->end_ns = smaller(definitions_nanoseconds(definitions, definitions->length), INT64_MAX);
-    if (definitions->date != OTF2_UNDEFINED_TIMESTAMP && gmtime_r(&seconds, &date) != NULL) {
-        strftime(header->date, sizeof header->date, "%d/%m/%Y at %H:%M", &date);
+    if (definitions->date != OTF2_UNDEFINED_TIMESTAMP) {
+        header_set_date(header, definitions->date);
     }
 }
 

@@ -1,0 +1,105 @@
+"""What the events of PyTorch's profiler become."""
+import random
+
+from pytorch import EPOCH, annotation, event, kernel, operator, rank_file, runtime_call
+from support import RunTest
+
+
+def columns(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]
+
+
+class PyTorchTest(RunTest):
+    def reduce_ranks(self, *files, flags=(), **options):
+        for number, text in enumerate(files):
+            self.write(f"run/{number}.json", text)
+        return self.reduce(self.directory / "run", *flags, **options)
+
+    def reduce_events(self, *events, **options):
+        return self.reduce_ranks(rank_file(events, 0), **options)
+
+    def calls(self, result):
+        return {row["name"]: (row["count"], row["total_ns"]) for row in result["calls"]
+                if row["kind"] == "user_function"}
+
+    def test_times_of_19_digits_are_exact_and_begin_at_the_first_event(self):
+        result = self.reduce_ranks(
+            rank_file([operator("a", 1001, 1004), event("Trace", "all", 0, 9000, "Spans", "x")], 0),
+            rank_file([operator("b", 1002, 2009, clock=0)], 1, baseTimeNanoseconds=EPOCH),
+            flags=["--records"])
+
+        self.assertEqual(result.attributes["duration_ns"], 1008)
+        self.assertEqual(columns(result.of_ranks("records/states"), "rank", "start_ns", "end_ns"),
+                         [(0, 0, 3), (1, 1, 1008)])
+        self.assertEqual(result["warnings"], [])
+
+    def test_calls_nest_whatever_their_order_in_the_file(self):
+        events = [annotation("outer", 0, 100), operator("first", 0, 40), operator("inner", 10, 40),
+                  operator("empty", 40, 40), operator("second", 40, 100),
+                  operator("second", 50, 60), event("python_function", "f", 100, 130)]
+        for seed in range(3):
+            random.Random(seed).shuffle(events)
+            result = self.reduce_events(*events)
+            self.assertEqual(self.calls(result), {
+                "outer": (1, 100), "first": (1, 40), "inner": (1, 30), "empty": (1, 0),
+                "second": (2, 60), "f": (1, 30)})
+            self.assertEqual(result["warnings"], [])
+
+    def test_of_two_calls_that_cross_the_one_is_shortened_that_loses_less(self):
+        result = self.reduce_events(operator("parent", 0, 100), operator("child", 50, 102),
+                                    operator("early", 200, 303), operator("late", 300, 400))
+
+        self.assertEqual(self.calls(result), {"parent": (1, 100), "child": (1, 50),
+                                              "early": (1, 100), "late": (1, 100)})
+        self.assertEqual(result.warnings()["crossed_calls"]["count"], 2)
+        self.assertEqual(result["threads"][0]["useful_ns"], 302)
+
+    def test_useful_time_lies_in_operators_and_outside_the_runtime(self):
+        result = self.reduce_events(
+            annotation("forward", 0, 1000), operator("aten::mm", 100, 400),
+            operator("aten::empty", 110, 120), runtime_call("cudaLaunchKernel", 200, 250),
+            event("cuda_driver", "cuLaunchKernel", 210, 240), kernel("gemm", 260, 700),
+            runtime_call("cudaDeviceSynchronize", 500, 700))
+
+        self.assertEqual({row["state"]: row["total_ns"] for row in result["states"]
+                          if row["thread"] == 0}, {1: 250, 32: 50, 5: 200, 63: 500})
+        self.assertEqual(result["threads"][0]["useful_ns"], 250)
+
+    def test_ranks_come_from_the_files_and_keep_their_gaps(self):
+        result = self.reduce_ranks(rank_file([operator("a", 0, 34)], 34),
+                                   rank_file([operator("a", 0, 3)], 3), workers=3)
+
+        self.assertEqual(columns(result["threads"], "rank", "useful_ns"), [(3, 3), (34, 34)])
+        self.assertIn("2 ranks", self.succeed("show", result.path).stdout)
+
+    def test_files_without_a_rank_take_the_free_ones_in_the_order_of_their_names(self):
+        for name, rank, length in ("r10", None, 10), ("r9", None, 9), ("z", 1, 1):
+            self.write(f"run/{name}.json", rank_file([operator("a", 0, length)], rank))
+        result = self.reduce(self.directory / "run")
+
+        self.assertEqual(columns(result["threads"], "rank", "useful_ns"), [(0, 9), (1, 1), (2, 10)])
+        self.assertEqual(result.warnings()["rank_guessed"]["count"], 2)
+
+    def test_what_is_left_out_or_doubtful_is_counted(self):
+        result = self.reduce_ranks(
+            rank_file([operator("a", 0, 9), operator("b", 5, 2), event("novel", "c", 0, 99)], 0),
+            rank_file([operator("a", 20, 29)], 1), rank_file([], 2))
+
+        self.assertEqual(sorted(result.warnings()),
+                         ["backward_state", "empty_rank", "ranks_apart", "unknown_category"])
+        self.assertEqual(self.calls(result), {"a": (2, 18)})
+
+    def test_a_large_shuffled_trace_is_the_same_for_any_workers_and_memory(self):
+        count = 12_000  # three events each, and so more than one sorted run
+        events = [made for start in range(0, 100 * count, 100) for made in (
+            operator(f"outer {start % 700}", start, start + 90),
+            operator("inner", start, start + 40), kernel("k", start + 5, start + 50))]
+        random.Random(1).shuffle(events)
+        files = rank_file(events, 1), rank_file([operator("only here", 0, 7)], 0)
+
+        result = self.reduce_ranks(*files)
+        self.assertEqual(self.calls(result)["inner"], (count, 40 * count))
+        self.assertEqual(self.calls(result)["only here"], (1, 7))
+        self.assertEqual(columns(result["threads"], "useful_ns"),
+                         [(7,), (90 * count,), (45 * count,)])
+        self.assert_same(result, self.reduce_ranks(*files, flags=["--memory", "1M"], workers=3))
