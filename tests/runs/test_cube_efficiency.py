@@ -121,7 +121,8 @@ class ViewsTest(CubeRuns):
         for metric, value in {
                 "parallel_efficiency": 0.5, "load_balance": 0.625, "communication_efficiency": 0.8,
                 "computation_scalability": 0.8, "instruction_scalability": 0.8, "speedup": 1.6,
-                "average_ipc": 1.5, "average_frequency_ghz": 1, "transfer_efficiency": None}.items():
+                "average_ipc": 1.5, "average_frequency_ghz": 1,
+                "transfer_efficiency": None}.items():
             self.assertAlmostEqual(study["runs"][1]["metrics"][metric], value, msg=metric)
 
         turned = self.study(path, "--reference", self.directory / "runs/a-four")
@@ -149,7 +150,8 @@ class MixedTest(CubeRuns, Otf2Test):
     def test_a_profile_and_the_trace_of_its_run_agree(self):
         paths = self.read(hybrid()).path, self.trace_of_hybrid()
         for model in "bsc", "additive", "multiplicative":
-            profile, trace = (run["metrics"] for run in self.study(*paths, "--model", model)["runs"])
+            runs = self.study(*paths, "--model", model)["runs"]
+            profile, trace = (run["metrics"] for run in runs)
             self.assertGreater(trace["transfer_efficiency"], 0)
             self.assertEqual(
                 profile, trace | {"serialisation_efficiency": None, "transfer_efficiency": None})

@@ -2,9 +2,9 @@
 #ifndef SHARDPROF_PROFILE_FORMATS_CUBE_ANCHOR_H
 #define SHARDPROF_PROFILE_FORMATS_CUBE_ANCHOR_H
 
+#include "base/arena.h"
 #include "base/map.h"
 #include "profile/formats/cube/locations.h"
-#include "profile/formats/cube/tar.h"
 
 #define ANCHOR_NAME "anchor.xml"
 
@@ -54,8 +54,6 @@ struct anchor {
 
 struct anchor anchor_make(void);
 void anchor_free(struct anchor *anchor);
-
-MUST_CHECK bool anchor_read(struct anchor *anchor, const struct tar *tar, struct error *error);
 
 /* The metric of that name, or NULL. */
 const struct cube_metric *anchor_find_metric(const struct anchor *anchor, const char *name);

@@ -1,6 +1,7 @@
 #include "profile/formats/cube/archive.h"
 
 #include "base/memory.h"
+#include "profile/formats/cube/anchor_xml.h"
 
 /* Each root, and then for every node of its tree, depth first, all of that node's children. */
 static int32_t *order_by_parents(const struct vector *cnodes)

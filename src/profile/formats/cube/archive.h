@@ -3,6 +3,7 @@
 #define SHARDPROF_PROFILE_FORMATS_CUBE_ARCHIVE_H
 
 #include "profile/formats/cube/anchor.h"
+#include "profile/formats/cube/tar.h"
 
 struct cube_archive {
     struct tar tar;

@@ -60,7 +60,7 @@ static double real_of(uint64_t bits)
 
 static double signed_of(uint64_t bits, size_t size)
 {
-    uint64_t sign = (uint64_t)1 << (8 * size - 1);
+    uint64_t sign = size < sizeof bits ? ((uint64_t)1 << (8 * size)) / 2 : 0;
 
     return (double)(int64_t)((bits ^ sign) - sign);
 }

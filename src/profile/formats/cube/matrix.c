@@ -264,7 +264,7 @@ static bool place_rows(struct matrix *matrix, struct error *error)
     if (first == NULL) {
         return false;
     }
-    matrix->is_compressed = *first == COMPRESSED_MARK[0];
+    matrix->is_compressed = *first == (unsigned char)COMPRESSED_MARK[0];
     return matrix->is_compressed
                ? check_mark(matrix, COMPRESSED_MARK, error) && place_compressed_rows(matrix, error)
                : check_mark(matrix, PLAIN_MARK, error) && place_plain_rows(matrix, error);

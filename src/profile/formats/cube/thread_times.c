@@ -8,6 +8,7 @@
 #include "tables/cube_tables.h"
 
 #define NO_EFFICIENCIES "a Cube profile has no efficiencies, because "
+#define NO_TIME NO_EFFICIENCIES "its threads have no metric 'time' in seconds"
 
 /* A difference of sums of seconds may be this far below zero through rounding. */
 #define ROUNDING_S 1e-6
@@ -94,16 +95,14 @@ static const char *find_obstacle(const struct anchor *anchor, const struct total
         anchor_find_metric(anchor, "number of threads") != NULL) {
         return NO_EFFICIENCIES "its threads were aggregated by SCOREP_PROFILING_FORMAT";
     }
-    for (size_t i = 0; time != NULL && i < anchor->locations.count; i++) {
+    for (size_t i = 0; i < anchor->locations.count; i++) {
         if (locations[i].is_cpu && !are_possible(&time[i])) {
             return NO_EFFICIENCIES "the times of a thread's call paths do not add up";
         }
         has_time |= locations[i].is_cpu && time[i].in[ACTIVITY_ACTIVE] > 0;
     }
-    if (!has_time || strcmp(anchor_find_metric(anchor, "time")->unit, "sec") != 0) {
-        return NO_EFFICIENCIES "its threads have no metric 'time' in seconds";
-    }
-    return NULL;
+    return has_time && strcmp(anchor_find_metric(anchor, "time")->unit, "sec") == 0 ? NULL
+                                                                                    : NO_TIME;
 }
 
 static int64_t nanoseconds(const struct totals *time, enum activity_kind activity)
@@ -158,7 +157,8 @@ bool thread_times_add(const struct cube_archive *archive, struct builder *builde
               sum_metric(archive, paths, "PAPI_TOT_CYC", &sums.cycles, error);
 
     if (ok) {
-        const char *obstacle = find_obstacle(&archive->anchor, sums.time);
+        const char *obstacle =
+            sums.time != NULL ? find_obstacle(&archive->anchor, sums.time) : NO_TIME;
         if (obstacle != NULL) {
             builder_warn(builder, "no_thread_times", obstacle, 0);
         } else {
