@@ -27,6 +27,8 @@ const struct flag call_tree_flags[] = {
      "only the runs with this metadata; may be repeated", 0},
     {"group-by", "KEY", flag_texts, offsetof(struct view_options, group_by),
      "the mean run for each value of this metadata, side by side; may be repeated", 0},
+    {"derive", "'NAME = FORMULA'", flag_texts, offsetof(struct view_options, derive),
+     "a further metric, from the combined values of others and + - * / ( ); may be repeated", 0},
     {"per-rank", NULL, flag_switch, offsetof(struct view_options, per_rank),
      "the mean of a run's ranks, and not their sum", 0},
     {0},

@@ -104,15 +104,15 @@ static bool check_rank(const struct result *result, int64_t rank, struct error *
 /* A root table that is merged over the ranks gives way to its namesake in their groups. */
 static bool choose_rank(struct selection *selection, int64_t rank, struct error *error)
 {
-    const struct table_spec *spec = selection->spec;
+    const struct table_spec *spec = selection->stored;
     const struct column *filters[COUNT_OF(rank_columns)];
 
     if (!spec->is_per_rank && find_filters(spec, filters) == 0) {
         char *name = format_text(RANK_PREFIX "%s", spec->name);
-        selection->spec = catalog_find(result_kind(selection->result), name);
+        selection->stored = catalog_find(result_kind(selection->result), name);
         free(name);
     }
-    if (selection->spec == NULL) {
+    if (selection->stored == NULL) {
         return FAIL_USAGE(error, "--rank does not apply to the table %s", spec->name);
     }
     selection->rank = (int32_t)rank;
@@ -129,9 +129,9 @@ static bool choose_runs(struct selection *selection, struct result *result,
     if (options->run == NOT_GIVEN && options->where.count == 0) {
         return true;
     }
-    if (table_column(selection->spec, "run") == NULL) {
+    if (table_column(selection->stored, "run") == NULL) {
         return FAIL_USAGE(error, "--run and --where do not apply to the table %s",
-                          selection->spec->name);
+                          selection->stored->name);
     }
 
     bool ok =
@@ -148,7 +148,7 @@ static bool choose_runs(struct selection *selection, struct result *result,
 static bool check_age(const struct selection *selection, struct error *error)
 {
     const struct result *result = selection->result;
-    const struct table_spec *spec = selection->spec;
+    const struct table_spec *spec = selection->stored;
     struct vector names = VECTOR_OF(char);
 
     if (result_predates_table(result, spec)) {
@@ -173,26 +173,42 @@ static bool check_age(const struct selection *selection, struct error *error)
     return true;
 }
 
+static bool add_names(struct selection *selection, struct error *error)
+{
+    selection->names = row_names_load(selection->result, selection->stored, selection->rank, error);
+    if (selection->names == NULL) {
+        return false;
+    }
+    selection->spec = row_names_spec(selection->names);
+    return true;
+}
+
 bool selection_make(struct selection *selection, struct result *result,
                     const struct view_options *options, struct error *error)
 {
     *selection = (struct selection){
         .result = result,
-        .spec = options->table != NULL ? catalog_find(result_kind(result), options->table) : NULL,
+        .stored = options->table != NULL ? catalog_find(result_kind(result), options->table) : NULL,
         .rank = NO_RANK,
         .top = options->top != NOT_GIVEN ? (uint64_t)options->top : UINT64_MAX,
         .wanted_runs = VECTOR_OF(bool),
     };
-    if (selection->spec == NULL) {
+    if (selection->stored == NULL) {
         return fail_unknown_table(result, options->table, error);
     }
-    return (options->rank == NOT_GIVEN || choose_rank(selection, options->rank, error)) &&
-           choose_sort(selection, options, error) && check_age(selection, error) &&
-           choose_runs(selection, result, options, error);
+
+    bool ok = (options->rank == NOT_GIVEN || choose_rank(selection, options->rank, error)) &&
+              add_names(selection, error) && choose_sort(selection, options, error) &&
+              check_age(selection, error) && choose_runs(selection, result, options, error);
+    if (!ok) {
+        selection_free(selection);
+    }
+    return ok;
 }
 
 void selection_free(struct selection *selection)
 {
+    row_names_free(selection->names);
     vector_free(&selection->wanted_runs);
 }
 
@@ -224,6 +240,7 @@ static bool take_piece(void *context, const struct table *piece, struct error *e
         if (!is_wanted(scan, row) || (scan->run != NULL && !is_of_wanted_run(scan, row))) {
             continue;
         }
+        row = row_names_apply(scan->selection->names, row);
         if (scan->selection->is_sorted) {
             ranking_offer(&scan->ranking, scan->group, row);
         } else {
@@ -264,9 +281,9 @@ bool selection_scan(const struct selection *selection, row_visitor *visit, void 
     }
     for (size_t i = 0; ok && i < groups.count && !scan.has_enough; i++) {
         scan.group = *(const int32_t *)vector_at(&groups, i);
-        ok =
-            result_scan(selection->result, selection->spec, scan.group, take_piece, &scan, error) ||
-            scan.has_enough;
+        ok = result_scan(selection->result, selection->stored, scan.group, take_piece, &scan,
+                         error) ||
+             scan.has_enough;
     }
     if (ok) {
         ranking_visit(&scan.ranking, visit, context);

@@ -7,11 +7,14 @@
 #define SHARDPROF_VIEWS_SELECTION_H
 
 #include "views/ranking.h"
+#include "views/row_names.h"
 #include "views/view.h"
 
 struct selection {
     const struct result *result;
-    const struct table_spec *spec;
+    const struct table_spec *stored;
+    const struct table_spec *spec; /* of the rows that are given: with their names */
+    struct row_names *names;
     int32_t rank; /* the only one wanted, or NO_RANK */
     uint64_t top;
     struct vector wanted_runs; /* bool, by run; empty if all are */

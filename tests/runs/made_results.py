@@ -46,10 +46,17 @@ def exported_columns(kind: str, table: str) -> list:
     return ask_of_empty_result(kind, table).stdout.strip().split(",")
 
 
+def stored_columns(kind: str, table: str) -> list:
+    """Without the names that the views look up."""
+    looked_up = {"statistics": 2, "ensemble": 2, "values": 2, "records/states": 1,
+                 "records/events": 2}.get(table.removeprefix("ranks/"), 0)
+    return exported_columns(kind, table)[:-looked_up or None]
+
+
 def columns_of(name: str) -> list:
     if name.startswith("ranks/"):
-        return exported_columns("trace", "ranks/" + name.split("/", 2)[2])[1:]
-    return exported_columns("trace", name)
+        return stored_columns("trace", "ranks/" + name.split("/", 2)[2])[1:]
+    return stored_columns("trace", name)
 
 
 def column_type(column: str, values: list):

@@ -6,7 +6,7 @@ import unittest
 import h5py
 
 from installed import BUILD, InstalledTest, ToolTest, help_items
-from made_results import exported_columns, table_names
+from made_results import exported_columns, stored_columns, table_names
 from support import DATA, ENVIRONMENT, PROGRAM, ROOT, run
 
 TRACE = DATA / "traces/stencil_2x2.prv"
@@ -42,7 +42,7 @@ class ManPageTest(ToolTest):
             self.assertEqual(len(sections), len(table_names(kind)))
             for table in table_names(kind):
                 section = sections.get(table)
-                columns = exported_columns(kind, table)
+                columns = stored_columns(kind, table)
                 if section is None:
                     section = sections["ranks/N/" + table.removeprefix("ranks/")]
                     columns = columns[1:]

@@ -89,6 +89,14 @@ static void describe_metrics(struct literal *literal)
             }
         }
     }
+    for (size_t i = 0; i < export->derived.columns.count; i++) {
+        const struct metric_row metric = {.name = derived_column(&export->derived, i)->title,
+                                          .unit = "",
+                                          .scope = "none",
+                                          .combine = "mean"};
+
+        json_describe_metric(json_key(json, metric.name), &metric);
+    }
     json_end_object(json);
 }
 
@@ -121,6 +129,7 @@ static void write_metrics(struct literal *literal, int32_t node)
         const struct export_column *column = export_column(export, i);
         json_real(json_key(json, column->title), pivot_value(&export->pivot, node, column->source));
     }
+    json_derived_values(json, export, node);
 
     for (size_t i = 0; i < export->columns.count; i++) {
         const struct pivot_column *column = export_column(export, i)->source;
@@ -276,6 +285,6 @@ const struct view hatchet_view = {
     .name = "hatchet",
     .summary = "a call tree as Hatchet's literal JSON, with the statistics as metrics",
     .kinds = FOR_PROFILES,
-    .flags = TREE_EXPORT_FLAGS " per-rank",
+    .flags = TREE_EXPORT_FLAGS " per-rank derive",
     .write = write_view,
 };

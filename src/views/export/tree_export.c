@@ -131,7 +131,8 @@ static bool load_values(struct tree_export *export, const struct view_options *o
         choice = (struct pivot_choice){NULL, wants_metric, &export->tree.measure};
     }
 
-    bool ok = pivot_load(&export->pivot, &export->subset, choice, error);
+    bool ok = pivot_load(&export->pivot, &export->subset, choice, error) &&
+              derived_load(&export->derived, &export->subset, &options->derive, is_kept, error);
     if ((size_t) export->subset.run_count < profile->runs.rows.count ||
         export->subset.rank != NO_RANK) {
         drop_unreached(export, is_kept);
@@ -160,6 +161,7 @@ bool export_tree(struct result *result, const struct view_options *options,
     vector_free(&export.columns);
     free(export.places);
     vector_free(&export.order);
+    derived_free(&export.derived);
     pivot_free(&export.pivot);
     hot_tree_free(&export.tree);
     subset_free(&export.subset);
@@ -175,6 +177,14 @@ void json_describe_metric(struct json *json, const struct metric_row *metric)
     json_string(json_key(json, "scope"), metric->scope);
     json_string(json_key(json, "combine"), metric->combine);
     json_end_object(json);
+}
+
+void json_derived_values(struct json *json, const struct tree_export *export, int32_t node)
+{
+    for (size_t i = 0; i < export->derived.columns.count; i++) {
+        json_real(json_key(json, derived_column(&export->derived, i)->title),
+                  derived_value(&export->derived, i, node));
+    }
 }
 
 void json_locate_node(struct json *json, const struct node_row *node)

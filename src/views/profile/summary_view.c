@@ -193,17 +193,24 @@ static bool print_sections(const struct profile_page *page, struct error *error)
 static bool print_page(const struct profile_page *page, struct error *error)
 {
     struct table warnings = table_make(&warnings_table);
-    bool ok = result_read(page->tree->profile->result, NO_RANK, &warnings, error);
+    struct derived derived = {0};
+    bool derives = page->options->derive.count > 0;
+    bool ok = result_read(page->tree->profile->result, NO_RANK, &warnings, error) &&
+              (!derives || load_derived_tree(page, &derived, error));
 
     if (ok) {
         print_shape(page);
         print_findings(page);
         ok = print_sections(page, error);
     }
+    if (ok && derives) {
+        print_derived_tree(page, &derived);
+    }
     if (ok) {
         print_other_metrics(page);
         section_print_warnings(&page->screen, &warnings);
     }
+    derived_free(&derived);
     table_free(&warnings);
     return ok;
 }
@@ -236,6 +243,7 @@ const struct view profile_summary_view = {
     .name = "summary",
     .summary = "the hot call tree",
     .kinds = FOR_PROFILES,
-    .flags = "top metric depth min-percent rank run where group-by per-rank aggregate models model",
+    .flags = "top metric depth min-percent rank run where group-by per-rank derive aggregate "
+             "models model",
     .write = print_summary,
 };

@@ -6,10 +6,13 @@
 #define SHARDPROF_VIEWS_REPORT_PARTS_H
 
 #include "views/report/chapter.h"
-#include "views/scaling/scaling.h"
+#include "views/study/study.h"
 
 /* A value, for two traces or more. */
 void report_scaling(struct json *json, const struct scaling *scaling);
+
+/* A value, for profiles of several sizes. */
+void report_study(struct json *json, const struct study *study);
 
 MUST_CHECK bool report_trace(const struct chapter *chapter, const struct trace_summary *trace,
                              struct error *error);

@@ -16,13 +16,28 @@ static bool sort_by_kind(const char *path, struct vector *traces, struct vector 
     return true;
 }
 
+/* Unasked, a single result gets one if its runs differ in ranks. */
+static bool load_study(struct report *report, const struct study_options *options,
+                       enum scaling_kind kind, struct error *error)
+{
+    bool is_asked = study_is_asked_for(options);
+
+    if (report->profiles.count == 0) {
+        return !is_asked || FAIL_USAGE(error, STUDY_FLAGS " apply only to profiles");
+    }
+    if (is_asked || report->profiles.count == 1) {
+        report->has_study = study_load(&report->study, &report->profiles, options, kind, error);
+    }
+    return report->has_study || !is_asked;
+}
+
 bool report_load(struct report *report, const struct vector *paths,
-                 const struct scaling_options *options, struct error *error)
+                 const struct scaling_options *options, const struct study_options *study,
+                 struct error *error)
 {
     const char *const *names = paths->items;
     struct vector traces = VECTOR_OF(const char *);
-    bool has_trace_flags =
-        options->model != POP_BSC || options->kind != SCALING_AUTO || options->reference != NULL;
+    bool has_trace_flags = options->model != POP_BSC || options->reference != NULL;
     bool ok = true;
 
     *report = (struct report){.profiles = VECTOR_OF(const char *)};
@@ -30,6 +45,8 @@ bool report_load(struct report *report, const struct vector *paths,
         ok = sort_by_kind(names[i], &traces, &report->profiles, error);
     }
 
+    ok = ok && load_study(report, study, (enum scaling_kind)options->kind, error);
+    has_trace_flags |= options->kind != SCALING_AUTO && !report->has_study;
     if (ok && traces.count > 0) {
         ok = scaling_load(&report->scaling, &traces, options, error);
     } else if (ok && has_trace_flags) {
@@ -42,6 +59,7 @@ bool report_load(struct report *report, const struct vector *paths,
 void report_free(struct report *report)
 {
     scaling_free(&report->scaling);
+    study_free(&report->study);
     vector_free(&report->profiles);
 }
 
@@ -81,6 +99,9 @@ static bool write_data(const struct report *report, struct json *json, struct er
     json_string(json_key(json, "version"), SHARDPROF_VERSION);
     if (report->scaling.traces.count > 1) {
         report_scaling(json_key(json, "scaling"), &report->scaling);
+    }
+    if (report->has_study) {
+        report_study(json_key(json, "study"), &report->study);
     }
 
     json_begin_array(json_key(json, "results"));

@@ -8,18 +8,21 @@
 
 #include <stdio.h>
 
-#include "views/scaling/scaling.h"
+#include "views/study/study.h"
 
 struct report {
     struct scaling scaling; /* of the results that are traces, if any */
     struct vector profiles; /* const char *: the paths of the other results */
+    struct study study;     /* of those */
+    bool has_study;
 };
 
 /* `paths` is a VECTOR_OF(const char *), whose texts are borrowed. Free the report after a failure
  * too.
  */
 MUST_CHECK bool report_load(struct report *report, const struct vector *paths,
-                            const struct scaling_options *options, struct error *error);
+                            const struct scaling_options *options,
+                            const struct study_options *study, struct error *error);
 void report_free(struct report *report);
 
 /* Does not check the stream. A damaged table is a failure that leaves part of a page written. */

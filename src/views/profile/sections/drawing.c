@@ -119,6 +119,16 @@ struct drawing drawing_make(const struct profile_page *page)
     return drawing;
 }
 
+bool *drawing_mark_nodes(const struct drawing *drawing)
+{
+    bool *is_shown = allocate(profile_node_count(drawing->tree->profile), sizeof *is_shown);
+
+    for (size_t i = 0; i < drawing->branches.count; i++) {
+        is_shown[((const struct branch *)vector_at(&drawing->branches, i))->node] = true;
+    }
+    return is_shown;
+}
+
 void drawing_free(struct drawing *drawing)
 {
     vector_free(&drawing->branches);

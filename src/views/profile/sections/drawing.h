@@ -23,6 +23,9 @@ struct drawing {
 struct drawing drawing_make(const struct profile_page *page);
 void drawing_free(struct drawing *drawing);
 
+/* An array by node, true for those that are shown. The caller frees it. */
+bool *drawing_mark_nodes(const struct drawing *drawing) NEVER_NULL;
+
 /* Adds the cell with a branch's name. Call it for each branch in order. */
 void drawing_add_name(struct drawing *drawing, const struct branch *branch, struct grid *grid);
 

@@ -28,14 +28,11 @@ static bool load_groups(const struct drawing *drawing, int32_t metric, struct pi
                         struct error *error)
 {
     const struct profile *profile = drawing->tree->profile;
-    bool *wants_node = allocate(profile_node_count(profile), sizeof(bool));
+    bool *wants_node = drawing_mark_nodes(drawing);
     bool *wants_metric = allocate(profile->metrics.rows.count, sizeof(bool));
     struct subset shown = *drawing->tree->subset;
 
     wants_metric[metric] = true;
-    for (size_t i = 0; i < drawing->branches.count; i++) {
-        wants_node[((struct branch *)vector_at(&drawing->branches, i))->node] = true;
-    }
 
     shown.group_of_run = allocate(profile->runs.rows.count, sizeof(int32_t));
     for (size_t run = 0; run < profile->runs.rows.count; run++) {

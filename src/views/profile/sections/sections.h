@@ -2,6 +2,7 @@
 #ifndef SHARDPROF_VIEWS_PROFILE_SECTIONS_SECTIONS_H
 #define SHARDPROF_VIEWS_PROFILE_SECTIONS_SECTIONS_H
 
+#include "views/profile/derived.h"
 #include "views/profile/hot_tree.h"
 #include "views/writers/section.h"
 
@@ -17,6 +18,11 @@ void print_call_tree(const struct profile_page *page);
 void print_function_list(const struct profile_page *page);
 void print_imbalance_list(const struct profile_page *page);
 MUST_CHECK bool print_group_tree(const struct profile_page *page, struct error *error);
+
+/* Load it before anything is printed, since a formula may be wrong. */
+MUST_CHECK bool load_derived_tree(const struct profile_page *page, struct derived *derived,
+                                  struct error *error);
+void print_derived_tree(const struct profile_page *page, const struct derived *derived);
 
 struct number_column {
     const char *title;

@@ -4,6 +4,7 @@ import {fill, html, menu, note, section} from './dom.js';
 import {profileSections} from './profile.js';
 import {provenanceSection, warningsSection} from './provenance.js';
 import {scalingSections} from './scaling.js';
+import {studySections} from './study.js';
 import {findings, shortNames} from './summary.js';
 import {traceSections} from './trace.js';
 
@@ -56,6 +57,7 @@ function drawReport(report) {
     document.title = `${title} \u2013 shardprof`;
     fill(document.getElementById('report'),
         html('h1', title),
+        ...report.study ? studySections(report.study) : [],
         ...results.length > 1 ? severalResults(report, names) : resultSections(results[0]),
         warningsSection(results),
         provenanceSection(results),

@@ -33,6 +33,7 @@
  * @typedef {Object} Report
  * @property {string} version
  * @property {Scaling} [scaling]  With two traces or more.
+ * @property {import('./study.js').Study} [study]  With profiles of several sizes.
  * @property {Result[]} results  The traces by their threads, and then the profiles.
  *
  * @typedef {Object} Scaling
