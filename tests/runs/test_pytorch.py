@@ -1,8 +1,9 @@
 """What the events of PyTorch's profiler become."""
+import math
 import random
 
 from pytorch import EPOCH, annotation, event, kernel, operator, rank_file, runtime_call
-from support import RunTest
+from support import DATA, RunTest
 
 
 def columns(rows, *names):
@@ -88,6 +89,17 @@ class PyTorchTest(RunTest):
         self.assertEqual(sorted(result.warnings()),
                          ["backward_state", "empty_rank", "ranks_apart", "unknown_category"])
         self.assertEqual(self.calls(result), {"a": (2, 18)})
+
+    def test_the_hosts_efficiencies_are_absent_with_the_reason(self):
+        result = self.reduce(DATA / "pytorch/two-steps")
+        known = {row["metric"] for row in result["efficiency"] if not math.isnan(row["value"])}
+        shown = self.succeed("show", result.path).stdout
+
+        self.assertEqual(known, set())
+        self.assertTrue(all(math.isnan(row[factor]) for row in result["phases"]
+                            for factor in ("parallel_efficiency", "load_balance")))
+        self.assertIn("No efficiencies of the host", shown)
+        self.assertNotIn("least loaded", shown)
 
     def test_a_large_shuffled_trace_is_the_same_for_any_workers_and_memory(self):
         count = 12_000  # three events each, and so more than one sorted run

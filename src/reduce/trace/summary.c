@@ -89,6 +89,9 @@ static void post_metadata(struct trace_job *work)
         add_fact(&table, METADATA_TRACING_MODE,
                  work->trace.tracing_modes & 1U << MODE_BURSTS ? "bursts" : "detailed");
     }
+    if (header->has_only_operators) {
+        add_fact(&table, METADATA_TRACING_MODE, "operators");
+    }
     if (!work->options->skips_replay) {
         add_number(&table, "eager_limit_bytes", work->options->eager_limit);
     }
@@ -181,6 +184,7 @@ static void post_efficiency(struct trace_job *work)
         .analysed_ns = (double)work->windows.analysed,
         .ideal_duration_ns = has_ideal ? (double)work->ideal.duration : NAN,
         .ideal_compute_ns = has_ideal ? (double)work->ideal.compute : NAN,
+        .has_only_operators = work->trace.header.has_only_operators,
     };
 
     for (size_t i = 0; i < work->thread_rows.count; i++) {

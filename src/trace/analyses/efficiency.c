@@ -166,7 +166,7 @@ static void add_pypop_models(const struct quantities *times, double ideal, struc
 
 void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table)
 {
-    struct quantities times = measure(inputs);
+    struct quantities times = inputs->has_only_operators ? (struct quantities){0} : measure(inputs);
 
     add_bsc(&times, inputs, table);
     add_pypop_models(&times, inputs->ideal_duration_ns, table);

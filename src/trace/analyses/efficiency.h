@@ -12,6 +12,7 @@ struct efficiency_inputs {
     double analysed_ns;
     double ideal_duration_ns; /* both NaN without a finished replay */
     double ideal_compute_ns;
+    bool has_only_operators; /* trace/records/header.h */
 };
 
 /* Appends the rows of /efficiency. */

@@ -9,6 +9,7 @@ struct phase_times {
     struct phases *phases;
     const struct windows *windows;
     struct analysis_output output;
+    bool has_only_operators;
     uint64_t thread_count; /* that are visited, on all workers once merged */
 
     /* A tile for each phase. A loop's largest useful time does not follow from its iterations'. */
@@ -28,6 +29,7 @@ static void *create(const struct analysis_setup *setup)
     times->phases = setup->phases;
     times->windows = setup->windows;
     times->output = setup->output;
+    times->has_only_operators = setup->trace->header.has_only_operators;
     times->by_phase = tiling_make(times->phases->storage);
     for (size_t i = 0; i < count; i++) {
         tiling_add(&times->by_phase, phase_at(times, i)->span.end);
@@ -153,7 +155,7 @@ static bool has_useful_time(struct phase_times *times)
 static void post_phases(struct phase_times *times)
 {
     struct table table = table_make(&run_phases_table);
-    bool is_known = has_useful_time(times);
+    bool is_known = has_useful_time(times) && !times->has_only_operators;
 
     for (size_t i = 0; i < times->phases->list.count; i++) {
         const struct phase *phase = phase_at(times, i);
@@ -167,7 +169,8 @@ static void post_phases(struct phase_times *times)
             .iterations = (int64_t)phase->iterations,
             .marker = phase->marker,
             .parallel_efficiency = is_known ? fraction_of(mean_useful(times, tile), length) : NAN,
-            .load_balance = fraction_of(mean_useful(times, tile), (double)tile->useful_max),
+            .load_balance =
+                is_known ? fraction_of(mean_useful(times, tile), (double)tile->useful_max) : NAN,
             .useful_ns = table_sum(tile->useful_sum),
             .useful_instructions = count_of(times, phase, PHASE_INSTRUCTIONS),
             .useful_cycles = count_of(times, phase, PHASE_CYCLES),

@@ -53,6 +53,8 @@ struct trace_header {
     uint64_t end_ns;       /* as declared: records may go past it */
     uint64_t node_count;
     uint64_t cpu_count;
+    bool
+        has_only_operators; /* then the host's useful time is a lower bound, and gives no factors */
     struct vector applications;
     struct vector ranks;
     uint32_t thread_count;

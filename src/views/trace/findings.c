@@ -251,6 +251,9 @@ static void add_causes(const struct trace_summary *summary, struct vector *findi
     };
     struct finding causes[COUNT_OF(finders)] = {0};
 
+    if (summary->has_only_operators) {
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(finders); i++) {
         causes[i] = finders[i](summary, texts);
     }

@@ -150,6 +150,8 @@ static bool note_facts(void *context, const struct table *piece, struct error *e
         }
         summary->is_burst_mode |= strcmp(facts[i].key, METADATA_TRACING_MODE) == 0 &&
                                   strcmp(facts[i].value, "bursts") == 0;
+        summary->has_only_operators |= strcmp(facts[i].key, METADATA_TRACING_MODE) == 0 &&
+                                       strcmp(facts[i].value, "operators") == 0;
     }
     return true;
 }
@@ -295,6 +297,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
     }
     summary->has_lost_tail = analyses_lost_tail(summary);
     summary->has_unresolved_callers = forget_unresolved_callers(&summary->sites);
+    summary->totals.useful_ns = summary->has_only_operators ? 0 : summary->totals.useful_ns;
     rename_unresolved_functions(&summary->functions);
     set_launch_aside(summary);
     sort_heaviest_first(&summary->ranks, weigh_rank);

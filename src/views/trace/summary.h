@@ -50,6 +50,7 @@ struct trace_summary {
     bool has_states;
     const char *remedy; /* if the result predates the counters by code and the events; or NULL */
     bool is_burst_mode;
+    bool has_only_operators; /* then `totals` has no useful time, since too little of it is known */
     bool has_unnamed_regions; /* OpenMP regions, though `functions` is empty */
     struct trace_totals totals;
     struct trace_phases phases;

@@ -298,6 +298,12 @@ struct finding trace_verdict(const struct trace_summary *summary, enum pop_model
                                 "Copy or merge the trace again, or reduce it with that window.",
                                 "timeline"};
     }
+    if (summary->has_only_operators) {
+        return (struct finding){NAN,
+                                "No efficiencies of the host: the profiler does not record whether "
+                                "a thread works or waits between operators.",
+                                "", "timeline"};
+    }
     if (!summary->has_states || summary->totals.useful_ns == 0) {
         return (struct finding){
             NAN, "No thread records useful time (state 1, Running), so there is no efficiency.", "",

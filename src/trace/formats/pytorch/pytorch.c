@@ -211,6 +211,7 @@ static bool describe(void *state, struct trace *trace, struct error *error)
     }
     reader->stepping_file = choose_stepping_file(reader);
 
+    trace->header.has_only_operators = true;
     labels_name_states(&trace->labels);
     gpu_label_types(&trace->labels);
     host_thread_label(&trace->labels);
