@@ -26,6 +26,8 @@ static const struct {
     {&export_command, "@ --to baseline"},
     {&export_command, "@ --to perun"},
     {&scaling_command, "@ @"},
+    {&scaling_command, "@ --by ranks"},
+    {&compare_command, "@ @ --group-by ranks --to junit"},
     {&compare_command, "@ @ --include-unchanged"},
     {&report_command, "@ -o -"},
 };

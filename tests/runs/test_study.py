@@ -97,6 +97,8 @@ class ScalingTest(StudyTest):
         self.refuse("scaling", result, "--by", "q", status=2, saying=["no run has the key 'q'"])
         self.refuse("scaling", result, "--by", "ranks", saying=["ranks does not vary"])
         self.refuse("scaling", result, "--predict", 0, status=2, saying=["above 0"])
+        self.refuse("scaling", self.reduce(DATA / "swift/debug").path, "--by", "ranks",
+                    saying=["Swift jobs"])
         self.refuse("scaling", result, saying=["--by ranks"])
         self.refuse("scaling", self.reduce(DATA / "traces/stencil_2x2.prv").path, "--predict", 9,
                     status=2, saying=["only to profiles"])

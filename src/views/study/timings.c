@@ -56,6 +56,10 @@ static bool add_sizes(struct timings *timings, struct source *source, struct err
     const char *path = result_path(source->result);
     int64_t lacking = 0;
 
+    if (subset_has_format(&source->subset, "swift")) {
+        return FAIL(error, "%s: holds Swift jobs, which are not the ranks of one parallel run",
+                    path);
+    }
     for (int32_t run = 0; table_has_row(&source->profile.runs, run); run++) {
         if (!subset_has_run(&source->subset, run)) {
             continue;
@@ -239,14 +243,8 @@ static bool read_source(struct timings *timings, const struct source *source, bo
     return ok;
 }
 
-static bool check_sizes(const struct timings *timings, const char *path, struct error *error)
+static bool check_values(const struct timings *timings, const char *path, struct error *error)
 {
-    if (timings->sizes.count < 2) {
-        return FAIL(error,
-                    "%s: scaling needs runs of two sizes or more, but %s does not vary; --by names "
-                    "the metadata that does",
-                    path, timings->key);
-    }
     for (size_t i = 0; i < timings->sizes.count; i++) {
         if (timings_size(timings, i)->run_count == 0) {
             return FAIL(
@@ -292,6 +290,12 @@ bool timings_load(struct timings *timings, const struct vector *paths,
         ok = open_source(timings, &sources[i], names[i], options, error);
     }
     vector_sort(&timings->sizes, compare_sizes);
+    if (ok && timings->sizes.count < 2) {
+        ok = FAIL(error,
+                  "%s: scaling needs runs of two sizes or more, but %s does not vary; --by names "
+                  "the metadata that does",
+                  names[0], timings->key);
+    }
 
     bool per_thread = ok && compare_shapes(timings, sources, paths->count) && timings->per != NULL;
     timings->per = per_thread ? "thread" : timings->per;
@@ -306,7 +310,7 @@ bool timings_load(struct timings *timings, const struct vector *paths,
         result_close(sources[i].result);
     }
     free(sources);
-    return ok && check_sizes(timings, names[0], error);
+    return ok && check_values(timings, names[0], error);
 }
 
 void timings_free(struct timings *timings)
