@@ -4,25 +4,41 @@
 #include <stddef.h>
 #include <unistd.h>
 
-/* Global because a signal handler has to find it. */
-static _Atomic(const char *) unfinished;
+/* Global because a signal handler has to find them. */
+static _Atomic(const char *) unfinished[MOST_UNFINISHED_FILES];
 
-void cleanup_set_file(const char *path)
+static void replace(const char *old, const char *new)
 {
-    unfinished = path;
+    for (size_t i = 0; i < MOST_UNFINISHED_FILES; i++) {
+        if (unfinished[i] == old) {
+            unfinished[i] = new;
+            return;
+        }
+    }
 }
 
-const char *cleanup_file(void)
+void cleanup_add_file(const char *path)
 {
-    return unfinished;
+    replace(NULL, path);
+}
+
+void cleanup_forget_file(const char *path)
+{
+    replace(path, NULL);
+}
+
+const char *cleanup_first_file(void)
+{
+    return unfinished[0];
 }
 
 void cleanup_and_exit(int status)
 {
-    const char *path = unfinished;
-
-    if (path != NULL) {
-        unlink(path);
+    for (size_t i = 0; i < MOST_UNFINISHED_FILES; i++) {
+        const char *path = unfinished[i];
+        if (path != NULL) {
+            unlink(path);
+        }
     }
     _exit(status);
 }

@@ -1,12 +1,19 @@
-/* The one unfinished file that a process removes if it has to end at once. */
+/* The unfinished files that a process removes if it has to end at once. */
 #ifndef SHARDPROF_BASE_CLEANUP_H
 #define SHARDPROF_BASE_CLEANUP_H
 
-/* The name is borrowed until the next call. NULL stands for none. */
-void cleanup_set_file(const char *path);
-const char *cleanup_file(void);
+enum {
+    MOST_UNFINISHED_FILES = 3
+};
 
-/* Removes the file, if there is one, and exits. Safe in a signal handler. */
+/* The name is borrowed until the same pointer is forgotten. */
+void cleanup_add_file(const char *path);
+void cleanup_forget_file(const char *path);
+
+/* The one that was added while there was no other, or NULL. */
+const char *cleanup_first_file(void);
+
+/* Removes the files, and exits. Safe in a signal handler. */
 _Noreturn void cleanup_and_exit(int status);
 
 #endif

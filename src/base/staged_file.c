@@ -42,7 +42,7 @@ static char *temporary_beside(const char *target)
 
 static void release(struct staged_file *file)
 {
-    cleanup_set_file(NULL);
+    cleanup_forget_file(file->temporary);
     if (file->descriptor >= 0) {
         close(file->descriptor);
     }
@@ -61,7 +61,7 @@ bool staged_file_begin(struct staged_file *file, const char *path, struct error 
     file->path = path;
     file->target = resolved != NULL ? resolved : duplicate_text(path);
     file->temporary = temporary_beside(file->target);
-    cleanup_set_file(file->temporary);
+    cleanup_add_file(file->temporary);
 
     /* Kept open from the start: a later descriptor might not be told of an earlier failed write. */
     file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -79,13 +79,21 @@ void staged_file_start_writeback(const struct staged_file *file)
     sync_file_range(file->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-bool staged_file_commit(struct staged_file *file, struct error *error)
+static bool fail_writing(const struct staged_file *file, struct error *error)
+{
+    return FAIL(error, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+bool staged_file_sync(const struct staged_file *file, struct error *error)
 {
     /* EINVAL is the answer of a file system that cannot sync. */
-    bool is_synced = fsync(file->descriptor) == 0 || errno == EINVAL;
+    return fsync(file->descriptor) == 0 || errno == EINVAL || fail_writing(file, error);
+}
 
-    if (!is_synced || rename(file->temporary, file->target) != 0) {
-        error_set(error, "%s: cannot write: %s", file->path, strerror(errno));
+bool staged_file_commit(struct staged_file *file, struct error *error)
+{
+    if (!staged_file_sync(file, error) ||
+        (rename(file->temporary, file->target) != 0 && !fail_writing(file, error))) {
         staged_file_discard(file);
         return false;
     }
@@ -101,10 +109,11 @@ void staged_file_discard(struct staged_file *file)
 
 const char *staged_file_pending(void)
 {
-    return cleanup_file();
+    return cleanup_first_file();
 }
 
 void staged_file_guard(const char *temporary)
 {
-    cleanup_set_file(temporary);
+    cleanup_forget_file(cleanup_first_file());
+    cleanup_add_file(temporary);
 }

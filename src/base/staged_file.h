@@ -1,5 +1,5 @@
 /* An output that appears whole or not at all: written under a temporary name beside its final
- * one, then renamed. A process stages one file at a time.
+ * one, then renamed. A process stages at most three files at a time.
  */
 #ifndef SHARDPROF_BASE_STAGED_FILE_H
 #define SHARDPROF_BASE_STAGED_FILE_H
@@ -21,13 +21,15 @@ MUST_CHECK bool staged_file_begin(struct staged_file *file, const char *path, st
 /* Asks the system to begin storing what has been written so far, and does not wait for it. */
 void staged_file_start_writeback(const struct staged_file *file);
 
-/* Syncs the temporary file, so that a crash cannot leave a part of it under the final name, and
- * gives it that name. Releases `file`, also on failure. */
+/* Waits until it is stored, so that a crash cannot leave a part of it under the final name. */
+MUST_CHECK bool staged_file_sync(const struct staged_file *file, struct error *error);
+
+/* Syncs the temporary file, and gives it the final name. Releases `file`, also on failure. */
 MUST_CHECK bool staged_file_commit(struct staged_file *file, struct error *error);
 
 void staged_file_discard(struct staged_file *file);
 
-/* The name of this process's temporary file, or NULL. */
+/* The name of this process's first temporary file, or NULL. */
 const char *staged_file_pending(void);
 
 /* Makes another process's temporary file the pending one, so that whichever of them dies first

@@ -39,3 +39,8 @@ void vector_sort(struct vector *vector, int (*compare)(const void *, const void 
         qsort(vector->items, vector->count, vector->item_size, compare);
     }
 }
+
+int compare_leading_words(const void *left, const void *right)
+{
+    return THREE_WAY(*(const uint64_t *)left, *(const uint64_t *)right);
+}

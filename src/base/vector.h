@@ -31,6 +31,9 @@ void vector_append(struct vector *vector, const void *items, size_t count);
 /* Not stable: give `compare` a total order. */
 void vector_sort(struct vector *vector, int (*compare)(const void *, const void *));
 
+/* Orders entries that begin with a uint64_t by it. */
+int compare_leading_words(const void *left, const void *right);
+
 static inline void *vector_at(const struct vector *vector, size_t index)
 {
     return (char *)vector->items + index * vector->item_size;

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 extern const struct command reduce_command;
+extern const struct command cut_command;
 extern const struct command show_command;
 extern const struct command export_command;
 extern const struct command scaling_command;

@@ -5,7 +5,7 @@
 #include "cli/signals.h"
 
 static const struct command *const commands[] = {
-    &reduce_command,  &show_command,    &export_command,
+    &reduce_command,  &cut_command,     &show_command,   &export_command,
     &scaling_command, &compare_command, &report_command,
 };
 

@@ -144,6 +144,18 @@ static bool write_result(struct job *job, struct vector *temporary, struct error
     return team_agree(job->team, ok, error);
 }
 
+void deliver_warnings(struct job *job)
+{
+    struct vector warnings = VECTOR_OF(struct warning);
+
+    gather_warnings(job, &warnings);
+    progress_clear(&job->progress);
+    if (!job->options->quiet) {
+        say_warnings(&warnings);
+    }
+    vector_free(&warnings);
+}
+
 bool deliver(struct job *job, struct error *error)
 {
     struct vector warnings = VECTOR_OF(struct warning);

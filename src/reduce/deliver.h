@@ -7,4 +7,7 @@
 /* Collective. Adds /warnings and /provenance, and says the warnings once the file is in place. */
 MUST_CHECK bool deliver(struct job *job, struct error *error);
 
+/* Collective. For a job that writes no result: only says the warnings. */
+void deliver_warnings(struct job *job);
+
 #endif

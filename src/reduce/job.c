@@ -9,6 +9,17 @@ enum {
     OUTBOX_DIVISOR = 8
 };
 
+struct reduce_options job_settle_options(struct team *team, const struct reduce_options *options)
+{
+    struct reduce_options settled = *options;
+
+    if (settled.memory == 0) {
+        settled.memory = team_combine_one(team, TEAM_MIN,
+                                          reduce_options_default_memory(team_count_on_node(team)));
+    }
+    return settled;
+}
+
 struct job job_make(struct team *team, const struct reduce_options *options)
 {
     struct job job = {

@@ -33,6 +33,9 @@ struct job {
     struct arena texts;
 };
 
+/* Collective. The options, with a --memory that is the same on all workers if none was given. */
+struct reduce_options job_settle_options(struct team *team, const struct reduce_options *options);
+
 /* Collective. The outbox takes an eighth of --memory. The rest is the driver's. */
 struct job job_make(struct team *team, const struct reduce_options *options);
 void job_free(struct job *job);

@@ -110,13 +110,6 @@ static bool prepare(struct job *job, int *format, struct error *error)
     return true;
 }
 
-/* Collective. Nodes may differ, and the workers must not. */
-static uint64_t choose_memory(struct team *team)
-{
-    return team_combine_one(team, TEAM_MIN,
-                            reduce_options_default_memory(team_count_on_node(team)));
-}
-
 static void list_parts(struct job *job, const struct inputs *inputs)
 {
     for (size_t i = 0; i < inputs->files.count; i++) {
@@ -149,6 +142,17 @@ static bool search(struct job *job, struct inputs *inputs, int *format, struct e
     return check_flags(job->options, *format != NO_TRACE_FORMAT, error);
 }
 
+bool reduce_find_trace(struct job *job, struct inputs *inputs, int *format, struct error *error)
+{
+    bool ok = !team_leads(job->team) || recognise(job->options, format, error);
+
+    if (!team_agree(job->team, ok, error)) {
+        return false;
+    }
+    *format = leader_format(job->team, team_leads(job->team) ? *format : NO_TRACE_FORMAT);
+    return *format != NO_TRACE_FORMAT || search(job, inputs, format, error);
+}
+
 /* Collective. */
 static bool run_driver(struct job *job, int format, struct error *error)
 {
@@ -164,12 +168,7 @@ static bool run_driver(struct job *job, int format, struct error *error)
 
 bool reduce(struct team *team, const struct reduce_options *options, struct error *error)
 {
-    struct reduce_options settled = *options;
-
-    if (settled.memory == 0) {
-        settled.memory = choose_memory(team);
-    }
-
+    struct reduce_options settled = job_settle_options(team, options);
     struct job job = job_make(team, &settled);
     int format = NO_TRACE_FORMAT;
     bool ok = prepare(&job, &format, error) && run_driver(&job, format, error) &&

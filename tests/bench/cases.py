@@ -13,7 +13,7 @@ from made_inputs import MadeInputs
 from make_profiles import files_of
 from measure import Timing
 
-CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "json", "start-up")
+CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "json", "cut", "start-up")
 
 
 def has_tool(tool: str, case: str) -> bool:
@@ -45,6 +45,11 @@ class Cases:
     worker_counts: list[int]
     peer: str | None
 
+    def tiny_trace(self) -> Path:
+        tiny = self.directory / "tiny.prv"
+        tiny.write_bytes(make_traces.one_step(ranks=2, threads=1))
+        return tiny
+
     def reduce(self, program: Path, label: str, path: Path, workers: int, flags: tuple[str, ...],
                yardstick: Timing | None) -> Timing:
         def timing(source: Path, output: Path) -> Timing:
@@ -56,9 +61,7 @@ class Cases:
         result = timing(path, self.directory / "result.h5")
         result.yardstick = yardstick
         if workers > 1 and yardstick is not None:
-            tiny = self.directory / "tiny.prv"
-            tiny.write_bytes(make_traces.one_step(ranks=2, threads=1))
-            result.launch = timing(tiny, self.directory / "tiny.h5")
+            result.launch = timing(self.tiny_trace(), self.directory / "tiny.h5")
         return result
 
     def variant(self, name: str, path: Path, *flags: str, yardstick: Timing | None,
@@ -100,6 +103,22 @@ class Cases:
         if "bgzf" in self.names and has_tool("bgzip", "bgzf"):
             yield from self.variant("BGZF", pack("bgzip"), yardstick=yardstick, same_as=plain)
 
+    def cut(self, path: Path, yardstick: Timing) -> Iterator[Timing]:
+        """The middle tenth of the trace's time."""
+        duration = make_traces.declared_duration(path)
+        window = f"--window={duration * 9 // 20}ns:{duration * 11 // 20}ns"
+
+        for workers in self.worker_counts:
+            launcher = ["mpirun", "-n", str(workers)] if workers > 1 else []
+            small = self.directory / "small.prv"
+            command = [*launcher, str(self.program.absolute()), "cut", "--quiet", "-o", str(small)]
+            timing = Timing(f"cut of a tenth, {workers} worker{'s' * (workers > 1)}",
+                            [*command, str(path), window], path, yardstick=yardstick,
+                            replaced=small)
+            if workers > 1:
+                timing.launch = Timing(timing.label, [*command, str(self.tiny_trace())])
+            yield timing
+
     def of_input(self, path: Path) -> list[Timing]:
         yardstick = md5sum(path)
         timings = list(self.variant("default", path, yardstick=yardstick))
@@ -118,6 +137,8 @@ class Cases:
         if "json" in self.names and make_pytorch.is_trace(path):
             load = [sys.executable, "-c", make_pytorch.LOAD, *map(str, files_of(path))]
             timings.append(Timing("Python's json.load", load, yardstick=yardstick))
+        if "cut" in self.names and make_traces.is_trace(path):
+            timings += self.cut(path, yardstick)
         if self.peer is not None:
             command = self.peer.replace("{}", shlex.quote(str(path)))
             timings.append(Timing("peer", ["sh", "-c", command], yardstick=yardstick))

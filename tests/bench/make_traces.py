@@ -25,6 +25,12 @@ def is_trace(path: Path) -> bool:
     return path.is_file() and b"#Paraver" in read_text(path, 16)
 
 
+def declared_duration(path: Path) -> int:
+    """In nanoseconds."""
+    end, _, unit = read_text(path, 256).split(b"):")[1].split(b":")[0].partition(b"_")
+    return int(end) * {b"ns": 1, b"ms": 10**6}.get(unit, 10**3)
+
+
 def copy_labels(source: Path, target: Path) -> None:
     """Copies the .pcf and the .row, where the trace has them."""
     for suffix in ".pcf", ".row":

@@ -35,6 +35,7 @@ class Timing:
     launch: "Timing | None" = None  # the same command on a tiny input
     baseline: "Timing | None" = None  # the same command of the second build
     same_as: "Timing | None" = None  # whose tables it must equal
+    replaced: Path | None = None  # a file that it writes, and that is no result
 
     seconds: list[float] = field(default_factory=list)
     yardstick_seconds: list[float] = field(default_factory=list)  # of its run just before
@@ -75,8 +76,8 @@ def read_result(timing: Timing) -> None:
 
 def run_once(timing: Timing) -> None:
     # Replacing a file makes ext4 flush the new one, which is no cost of the program's.
-    if timing.output is not None:
-        timing.output.unlink(missing_ok=True)
+    for path in filter(None, [timing.output, timing.replaced]):
+        path.unlink(missing_ok=True)
 
     start = time.perf_counter()
     done = subprocess.run(timing.command, env=ENVIRONMENT, stdin=subprocess.DEVNULL,

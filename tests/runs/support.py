@@ -41,7 +41,7 @@ def command(*arguments, workers=1):
 
 def run(*arguments, workers=1, environment=None, **options):
     environment = {**ENVIRONMENT, **(environment or {})}
-    if "ASAN_OPTIONS" in environment and arguments[:1] != ("reduce",):
+    if "ASAN_OPTIONS" in environment and arguments[:1] not in [("reduce",), ("cut",)]:
         environment["ASAN_OPTIONS"] += ":detect_leaks=1"
     return subprocess.run(
         command(*arguments, workers=workers), env=environment,

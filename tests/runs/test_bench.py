@@ -109,7 +109,8 @@ class BenchTest(RunTest):
         self.assertRegex(output, r"\npeer( +[\d.]+){3} +md5sum")
 
     def test_the_launch_of_several_workers_is_timed_too(self):
-        output = self.bench("--ring=16", "--size=200k", "--rounds=1", "--workers=2", "--cases=")
+        output = self.bench("--ring=16", "--size=200k", "--rounds=1", "--workers=2", "--cases=cut")
+        self.assertRegex(output, r"\ncut of a tenth, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
         self.assertRegex(output, r"\ndefault, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
 
     def test_shares_are_printed_for_both_layouts(self):

@@ -14,7 +14,7 @@ SOURCES = pathlib.Path(__file__).resolve().parents[2] / "src"
 
 # As in docs/architecture.md. A folder may depend only on those after it.
 FOLDERS = """
-    cli api reduce cut views
+    cli api cut reduce views
     trace/formats trace/replay trace/phases trace/analyses trace/sort trace/records
     profile/formats profile/tree syntax store tables parallel input base
 """.split()

@@ -40,6 +40,7 @@ struct trace_job {
     struct trace trace;
     uint32_t by_event; /* the type that --by-event names, or 0 */
 
+    struct record_filter *filter; /* for the recorder; may be NULL */
     struct owners owners;
     struct shard shard;
     struct spool *split_spool; /* for the shard, if threads form groups */

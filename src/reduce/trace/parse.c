@@ -33,6 +33,7 @@ static struct recorder_settings settings_for(const struct trace_job *work)
         .keeps_whole_records = options->keeps_records,
         .replays = !options->skips_replay,
         .replayed_application = (uint32_t)options->application,
+        .filter = work->filter,
     };
 
     if (work->from_event.is_given) {
@@ -54,6 +55,9 @@ static struct read_progress read_round(void *context, struct recorder *recorder,
     struct trace_job *work = reading->work;
     struct read_progress progress = work->format->read_round(work->reader, recorder, limits);
 
+    if (work->filter != NULL) {
+        work->filter->end_round(recorder);
+    }
     work->job->provenance.records = progress.records;
     progress_update(&work->job->progress, progress.bytes, reading->own_size);
     return progress;

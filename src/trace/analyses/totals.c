@@ -25,8 +25,3 @@ int first_difference(const int *orders, size_t count)
     }
     return 0;
 }
-
-int compare_leading_words(const void *left, const void *right)
-{
-    return THREE_WAY(*(const uint64_t *)left, *(const uint64_t *)right);
-}

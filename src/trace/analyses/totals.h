@@ -34,7 +34,4 @@ static inline int64_t table_sum(uint64_t sum)
 /* For sorting by several keys: the first of their THREE_WAY orders that is not 0. */
 int first_difference(const int *orders, size_t count);
 
-/* Orders entries that begin with a uint64_t by it. */
-int compare_leading_words(const void *left, const void *right);
-
 #endif

@@ -7,6 +7,7 @@
 struct trace_header header_make(void)
 {
     return (struct trace_header){
+        .node_cpus = VECTOR_OF(uint64_t),
         .applications = VECTOR_OF(struct application),
         .ranks = VECTOR_OF(struct rank),
         .roles = VECTOR_OF(struct thread_role),
@@ -65,6 +66,7 @@ void header_set_role(struct trace_header *header, uint32_t thread, struct thread
 
 void header_free(struct trace_header *header)
 {
+    vector_free(&header->node_cpus);
     vector_free(&header->applications);
     vector_free(&header->ranks);
     vector_free(&header->roles);

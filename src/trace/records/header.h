@@ -55,6 +55,8 @@ struct trace_header {
     uint64_t cpu_count;
     bool
         has_only_operators; /* then the host's useful time is a lower bound, and gives no factors */
+    struct vector
+        node_cpus; /* of uint64_t: how many each node has; empty if the input does not say */
     struct vector applications;
     struct vector ranks;
     uint32_t thread_count;

@@ -229,6 +229,38 @@ void labels_find_values(const struct labels *labels, const char *text, struct ve
     }
 }
 
+/* `type` matters only for values. */
+static struct vector list_labels(const struct labels *labels, enum label_kind kind, uint32_t type)
+{
+    const struct label *all = labels->entries.entries.items;
+    struct vector list = VECTOR_OF(struct numbered_label);
+
+    for (size_t i = 0; i < labels->entries.entries.count; i++) {
+        if (all[i].key.kind == kind && all[i].text != NULL &&
+            (kind != LABEL_VALUE ||
+             find_value(labels, kind, type, all[i].key.number) == all[i].text)) {
+            vector_append(&list, &(struct numbered_label){all[i].key.number, all[i].text}, 1);
+        }
+    }
+    vector_sort(&list, compare_leading_words);
+    return list;
+}
+
+struct vector labels_list_states(const struct labels *labels)
+{
+    return list_labels(labels, LABEL_STATE, 0);
+}
+
+struct vector labels_list_types(const struct labels *labels)
+{
+    return list_labels(labels, LABEL_TYPE, 0);
+}
+
+struct vector labels_list_values(const struct labels *labels, uint32_t type)
+{
+    return list_labels(labels, LABEL_VALUE, type);
+}
+
 struct synonyms labels_synonyms(const struct labels *labels, uint32_t type)
 {
     struct synonyms synonyms = {MAP_OF(struct synonym, uint64_t)};

@@ -52,6 +52,16 @@ struct labelled_value {
 void labels_find_types(const struct labels *labels, const char *text, struct vector *types);
 void labels_find_values(const struct labels *labels, const char *text, struct vector *values);
 
+struct numbered_label {
+    uint64_t number;
+    const char *text;
+};
+
+/* Each returns a VECTOR_OF(struct numbered_label) by rising number, for the caller to free. */
+struct vector labels_list_states(const struct labels *labels);
+struct vector labels_list_types(const struct labels *labels);
+struct vector labels_list_values(const struct labels *labels, uint32_t type);
+
 /* The values of one type that share a label. Extrae numbers source lines by their address, so one
  * line may have another value in every rank.
  */

@@ -10,7 +10,8 @@ struct recorder *recorder_create(const struct recorder_settings *settings)
     recorder->lanes = lanes_make(settings->header->thread_count, settings->group_starts);
     recorder->ranks = header_rank(settings->header, 0);
     recorder->keeps_whole_events =
-        settings->keeps_whole_records || settings->mark_type_count > 0 || settings->by_event != 0;
+        settings->keeps_whole_records || settings->mark_type_count > 0 || settings->by_event != 0 ||
+        settings->filter != NULL;
     recorder->next_message_id = (uint64_t)settings->worker + 1;
     recorder->readings.counter_sets = counter_sets_make(settings->worker, settings->worker_count);
     recorder->readings.types.meanings = settings->meanings;
@@ -58,7 +59,10 @@ void recorder_keep_whole_events(struct recorder *recorder, struct location locat
 
 void recorder_add_link(struct recorder *recorder, const struct message *link)
 {
-    if (!recorder->settings.keeps_whole_records) {
+    const struct record_filter *filter = recorder->settings.filter;
+
+    if (filter != NULL ? !filter->keeps_message(recorder, link)
+                       : !recorder->settings.keeps_whole_records) {
         return;
     }
     *(struct whole_message *)recorder_extend(recorder, &link->sender, LANE_WHOLE_MESSAGES) =

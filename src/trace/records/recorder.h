@@ -17,6 +17,8 @@ enum {
     MOST_MARK_TYPES = 3
 };
 
+struct record_filter;
+
 struct recorder_settings {
     const struct trace_header *header;
     const struct meanings *meanings;
@@ -30,6 +32,7 @@ struct recorder_settings {
     uint32_t mark_types[MOST_MARK_TYPES]; /* events for LANE_MARKS */
     size_t mark_type_count;
     uint32_t by_event; /* the type for LANE_BY_EVENT, or 0 */
+    struct record_filter *filter; /* NULL, except in a cut */
 };
 
 struct recorder {
@@ -59,6 +62,18 @@ struct message {
     uint64_t physical_receive;
     uint64_t size;
     uint64_t tag;
+};
+
+/* Stands in for the functions below, and files whole records alone. */
+struct record_filter {
+    void (*take_state)(struct recorder *recorder, const struct location *location,
+                       struct state state);
+    bool (*take_events)(struct recorder *recorder, const struct location *location, uint64_t time,
+                        const uint64_t *pairs, const uint64_t *end);
+    bool (*keeps_message)(const struct recorder *recorder, const struct message *message);
+
+    /* Files what it has held back. */
+    void (*end_round)(struct recorder *recorder);
 };
 
 /* What the settings point to is borrowed. Destroying accepts NULL. */
@@ -92,6 +107,10 @@ static inline void recorder_add_state(struct recorder *recorder, const struct lo
 {
     recorder->lanes.latest_time =
         larger(recorder->lanes.latest_time, state.end != OPEN_END ? state.end : state.begin);
+    if (UNLIKELY(recorder->settings.filter != NULL)) {
+        recorder->settings.filter->take_state(recorder, location, state);
+        return;
+    }
     *(struct state *)recorder_extend(recorder, location, LANE_STATES) = state;
     if (UNLIKELY(recorder->settings.keeps_whole_records)) {
         *(struct whole_record *)recorder_extend(recorder, location, LANE_WHOLE_STATES) =
@@ -137,6 +156,9 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
     struct outer_callers *callers = NULL;
 
     if (UNLIKELY(recorder->keeps_whole_events)) {
+        if (recorder->settings.filter != NULL) {
+            return recorder->settings.filter->take_events(recorder, location, time, pairs, end);
+        }
         recorder_keep_whole_events(recorder, *location, time, pairs, end);
     }
     location->lanes->after_latest_event = larger(location->lanes->after_latest_event, time + 1);
@@ -191,6 +213,10 @@ static inline void recorder_add_message(struct recorder *recorder, const struct 
     uint64_t posted = message->logical_receive;
     uint64_t id = 0;
 
+    if (UNLIKELY(recorder->settings.filter != NULL)) {
+        recorder_add_link(recorder, message);
+        return;
+    }
     if (recorder_replays(recorder, sender) && recorder_replays(recorder, receiver)) {
         id = recorder->next_message_id;
         recorder->next_message_id += (uint64_t)recorder->settings.worker_count;

@@ -13,6 +13,7 @@ struct communicator {
     bool is_inter;        /* then its members are the ids of its two communicators */
     size_t first_member;
     size_t member_count;
+    uint64_t leaders[2]; /* of an intercommunicator: a rank for each of its members */
 };
 
 struct communicators {

@@ -142,6 +142,10 @@ static void give_up_one(struct matcher *matcher, struct recorder *recorder)
         warn(matcher, "unmatched_receive", "a receive has no send in the trace, and is ignored");
         return;
     }
+    if (recorder->settings.filter != NULL) {
+        warn(matcher, "unmatched_send", "a send has no receive in the trace, and is left out");
+        return;
+    }
 
     struct message_half no_receive = {.logical_time = half.physical_time,
                                       .physical_time = half.physical_time};

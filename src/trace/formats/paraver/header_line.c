@@ -135,6 +135,7 @@ static bool read_resources(struct reader *reader, struct trace_header *header)
             return false;
         }
         header->cpu_count = saturating_add(header->cpu_count, cpus);
+        vector_append(&header->node_cpus, &cpus, 1);
         accept(reader, ',');
     }
     return expect(reader, ':');

@@ -90,11 +90,17 @@ static void read_communicator(struct communicators *all, const char *line, struc
     }
 
     const uint64_t *values = fields->items;
-    struct communicator communicator = {values[FIELD_APPLICATION] - 1, values[FIELD_ID],
-                                        kind_of(line) == 'i', all->members.count, 0};
+    struct communicator communicator = {values[FIELD_APPLICATION] - 1,
+                                        values[FIELD_ID],
+                                        kind_of(line) == 'i',
+                                        all->members.count,
+                                        0,
+                                        {0}};
     if (communicator.is_inter) {
         vector_append(&all->members, &values[FIELD_FIRST_SIDE], 1);
         vector_append(&all->members, &values[FIELD_SECOND_SIDE], 1);
+        communicator.leaders[0] = values[FIELD_FIRST_SIDE + 1] - 1;
+        communicator.leaders[1] = values[FIELD_SECOND_SIDE + 1] - 1;
     } else {
         for (size_t i = FIELD_TASKS; i < fields->count; i++) {
             vector_append(&all->members, &(uint64_t){values[i] - 1}, 1);

@@ -1,0 +1,288 @@
+#include "cut/clip.h"
+
+#include "cut/open_events.h"
+#include "trace/sort/cursor.h"
+
+#define NEVER UINT64_MAX
+
+/* A lane, a record at a time. */
+struct stream {
+    struct cursor cursor;
+    struct record_span span;
+    size_t record_size;
+    uint64_t time; /* of the next record, or NEVER */
+};
+
+/* The states that have been written, which with --min-burst are the bursts. */
+struct bursts {
+    uint64_t latest_start;
+    uint64_t end;
+    uint64_t earlier_end; /* of those that start before `latest_start` */
+};
+
+struct clipper {
+    const struct windows *windows;
+    struct record_writer *writer;
+    struct interval window;
+    bool ends_with_trace;
+    bool keeps_only_bursts;
+
+    struct stream states;
+    struct stream events;
+    struct stream messages;
+    struct open_events open;
+    struct bursts bursts;
+    struct vector moment; /* the events at an edge */
+};
+
+static inline void stream_settle(struct stream *stream)
+{
+    if (UNLIKELY(stream->span.count == 0)) {
+        stream->span = cursor_next(&stream->cursor);
+    }
+    stream->time = stream->span.count > 0 ? record_time(stream->span.records, 0, 0) : NEVER;
+}
+
+static struct stream stream_open(const struct clip_setup *setup, enum lane lane)
+{
+    struct stream stream = {
+        .cursor = cursor_open(setup->shard, lane, setup->buffer_budget),
+        .record_size = record_size(lane),
+    };
+
+    stream_settle(&stream);
+    return stream;
+}
+
+static inline void stream_advance(struct stream *stream)
+{
+    stream->span.records = (const char *)stream->span.records + stream->record_size;
+    stream->span.count--;
+    stream_settle(stream);
+}
+
+static inline struct whole_record stream_take(struct stream *stream)
+{
+    struct whole_record record = *(const struct whole_record *)stream->span.records;
+
+    stream_advance(stream);
+    return record;
+}
+
+static void write_state(struct clipper *clipper)
+{
+    struct whole_record state = stream_take(&clipper->states);
+    struct bursts *bursts = &clipper->bursts;
+
+    if (!windows_meet(clipper->windows, state.time, state.value)) {
+        return;
+    }
+    state.time = larger(state.time, clipper->window.start);
+    state.value = smaller(state.value, clipper->window.end);
+    record_writer_add_state(clipper->writer, state);
+
+    if (state.time > bursts->latest_start) {
+        *bursts = (struct bursts){state.time, bursts->end, bursts->end};
+    }
+    bursts->end = larger(bursts->end, state.value);
+}
+
+/* A message may end after the last state or event, and a cut that goes to the end leaves it so. */
+static void write_message(struct clipper *clipper)
+{
+    struct whole_message message = *(const struct whole_message *)clipper->messages.span.records;
+    uint64_t end = clipper->ends_with_trace ? NEVER : clipper->window.end;
+
+    stream_advance(&clipper->messages);
+    if (windows_hold(clipper->windows, message.logical_send)) {
+        message.physical_send = clamp(message.physical_send, clipper->window.start, end);
+        message.logical_receive = clamp(message.logical_receive, clipper->window.start, end);
+        record_writer_add_message(clipper->writer, &message);
+    }
+}
+
+/* At one time, states come first, then events, and then messages. */
+static inline void write_up_to_events_at(struct clipper *clipper, uint64_t time)
+{
+    while (smaller(clipper->states.time, clipper->messages.time) <= time) {
+        if (clipper->states.time <= clipper->messages.time) {
+            write_state(clipper);
+        } else if (clipper->messages.time < time) {
+            write_message(clipper);
+        } else {
+            return;
+        }
+    }
+}
+
+static bool is_amount(const struct type_history *history)
+{
+    return history->role == ROLE_COUNTER || history->role == ROLE_STATISTIC;
+}
+
+/* The time over which a counter or a statistic has grown. That of the first has no length. */
+static inline struct interval advance_amount(struct type_history *history, uint64_t time)
+{
+    if (!history->has_events) {
+        history->since = time;
+    } else if (history->role == ROLE_COUNTER || time > history->latest_time) {
+        history->since = history->latest_time;
+    }
+    history->has_events = true;
+    history->latest_time = time;
+    return (struct interval){history->since, time};
+}
+
+static bool counts_a_burst(const struct clipper *clipper, struct interval span)
+{
+    const struct bursts *bursts = &clipper->bursts;
+
+    return (span.end > bursts->latest_start ? bursts->end : bursts->earlier_end) > span.start;
+}
+
+/* A reading across the window's start is scaled, and one across its end also moves to the end. A
+ * zero from later on is left out: it may open a counter that was not being read.
+ */
+static inline bool clip_amount(const struct clipper *clipper, struct type_history *history,
+                               struct whole_record *event)
+{
+    struct interval span = advance_amount(history, event->time);
+    struct interval window = clipper->window;
+    bool is_first = span.start == span.end;
+
+    if (UNLIKELY(span.start <= window.start || span.end > window.end)) {
+        if (span.end <= window.end ? !windows_hold_end(clipper->windows, span.end)
+                                   : span.start >= window.end || event->value == 0) {
+            return false;
+        }
+        event->value = windows_share(clipper->windows, event->value, span);
+        event->time = smaller(event->time, window.end);
+    }
+    span = (struct interval){is_first ? window.start : span.start, event->time};
+    return !clipper->keeps_only_bursts || counts_a_burst(clipper, span);
+}
+
+static inline void write_event(struct clipper *clipper, struct whole_record event)
+{
+    struct type_history *history = open_events_history(&clipper->open, event.type);
+
+    if (!is_amount(history)) {
+        open_events_take(&clipper->open, history, event);
+    } else if (!clip_amount(clipper, history, &event)) {
+        return;
+    }
+    record_writer_add_event(clipper->writer, event);
+}
+
+static void pass_earlier_events(struct clipper *clipper)
+{
+    while (clipper->events.time < clipper->window.start) {
+        struct whole_record event = stream_take(&clipper->events);
+        struct type_history *history = open_events_history(&clipper->open, event.type);
+
+        if (is_amount(history)) {
+            advance_amount(history, event.time);
+        } else {
+            open_events_take(&clipper->open, history, event);
+        }
+    }
+}
+
+static void write_start(struct clipper *clipper)
+{
+    while (clipper->events.time == clipper->window.start) {
+        *(struct whole_record *)vector_extend(&clipper->moment, 1) = stream_take(&clipper->events);
+    }
+    open_events_reopen(&clipper->open, clipper->window.start, &clipper->moment);
+
+    write_up_to_events_at(clipper, clipper->window.start);
+    for (size_t i = 0; i < clipper->moment.count; i++) {
+        write_event(clipper, *(struct whole_record *)vector_at(&clipper->moment, i));
+    }
+    clipper->moment.count = 0;
+}
+
+static void write_inside(struct clipper *clipper)
+{
+    uint64_t after_end = clipper->window.end + clipper->ends_with_trace;
+
+    while (clipper->events.time < after_end) {
+        write_up_to_events_at(clipper, clipper->events.time);
+        write_event(clipper, stream_take(&clipper->events));
+    }
+    write_up_to_events_at(clipper, clipper->window.end);
+}
+
+static int compare_types(const void *left, const void *right)
+{
+    const struct opening *a = left;
+    const struct opening *b = right;
+
+    return a->event.type != b->event.type ? THREE_WAY(a->event.type, b->event.type)
+                                          : THREE_WAY(a->order, b->order);
+}
+
+/* The readings are written by type, because the sieve gives those of a moment in no set order. */
+static void write_last_readings(struct clipper *clipper)
+{
+    struct vector readings = VECTOR_OF(struct opening);
+
+    while (clipper->events.time != NEVER) {
+        struct whole_record event = stream_take(&clipper->events);
+        struct type_history *history = open_events_history(&clipper->open, event.type);
+
+        history->ends_later |= !history->is_past_end && event.value == 0;
+        history->is_past_end = true;
+        if (is_amount(history) && clip_amount(clipper, history, &event)) {
+            vector_append(&readings, &(struct opening){event, readings.count}, 1);
+        }
+    }
+    vector_sort(&readings, compare_types);
+    for (size_t i = 0; i < readings.count; i++) {
+        record_writer_add_event(clipper->writer,
+                                ((struct opening *)vector_at(&readings, i))->event);
+    }
+    vector_free(&readings);
+}
+
+static void write_end(struct clipper *clipper)
+{
+    write_last_readings(clipper);
+    open_events_close(&clipper->open, clipper->window.end, &clipper->moment);
+    for (size_t i = 0; i < clipper->moment.count; i++) {
+        record_writer_add_event(clipper->writer,
+                                *(struct whole_record *)vector_at(&clipper->moment, i));
+    }
+}
+
+void clip_thread(const struct clip_setup *setup)
+{
+    struct clipper clipper = {
+        .windows = setup->windows,
+        .writer = setup->writer,
+        .window = setup->windows->hull,
+        .ends_with_trace = setup->windows->hull.end == setup->windows->duration,
+        .keeps_only_bursts = setup->excerpt->keeps_only_bursts,
+        .states = stream_open(setup, LANE_WHOLE_STATES),
+        .events = stream_open(setup, LANE_WHOLE_EVENTS),
+        .messages = stream_open(setup, LANE_WHOLE_MESSAGES),
+        .open = open_events_make(setup->excerpt->meanings),
+        .moment = VECTOR_OF(struct whole_record),
+    };
+
+    pass_earlier_events(&clipper);
+    write_start(&clipper);
+    write_inside(&clipper);
+    if (!clipper.ends_with_trace) {
+        write_end(&clipper);
+    }
+    while (clipper.messages.time != NEVER) {
+        write_message(&clipper);
+    }
+
+    cursor_close(&clipper.states.cursor);
+    cursor_close(&clipper.events.cursor);
+    cursor_close(&clipper.messages.cursor);
+    open_events_free(&clipper.open);
+    vector_free(&clipper.moment);
+}
