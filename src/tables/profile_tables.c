@@ -45,6 +45,13 @@ const struct table_spec node_attributes_table =
     ROOT_TABLE("node_attributes", node_attribute_row, node_attributes_columns,
                "Whatever else the inputs say of a node");
 
+static const struct column nans_columns[] = {
+    COLUMN(nan_row, node, "", "A row of /nodes"),
+    COLUMN(nan_row, name, "", "The name of the metric"),
+};
+const struct table_spec nans_table =
+    ROOT_TABLE("nans", nan_row, nans_columns, "Where any input gave NaN, which counts as no value");
+
 static const struct column edges_columns[] = {
     COLUMN(edge_row, caller, "", "A row of /nodes"),
     COLUMN(edge_row, callee, "", "A row of /nodes"),
@@ -110,5 +117,5 @@ const struct table_spec ensemble_table = ROOT_TABLE("ensemble", ensemble_row, en
 const struct table_spec *const profile_tables[] = {
     &runs_table,     &run_threads_table,  &nodes_table,  &node_attributes_table,
     &edges_table,    &metrics_table,      &values_table, &statistics_table,
-    &ensemble_table, &thread_times_table, NULL,
+    &ensemble_table, &thread_times_table, &nans_table,   NULL,
 };

@@ -53,8 +53,11 @@ struct node_attribute_row {
 };
 extern const struct table_spec node_attributes_table;
 
-/* The key of an attribute that names a metric for which an input gave the node NaN. */
-#define NAN_METRIC_KEY "nan_metric"
+struct nan_row {
+    int32_t node;
+    const char *name;
+};
+extern const struct table_spec nans_table;
 
 struct edge_row {
     int32_t caller;

@@ -12,15 +12,17 @@ enum {
     MOST_NAMED = 3, /* tables of one rule */
 };
 
+struct name_source {
+    const char *table;
+    const char *column;
+};
+
 /* The key columns have the same names in the table and in each source. */
 static const struct naming {
     const char *tables[MOST_NAMED + 1];
     const char *title;
     const char *keys[MOST_KEYS];
-    struct name_source {
-        const char *table;
-        const char *column;
-    } sources[MOST_SOURCES];
+    struct name_source sources[MOST_SOURCES];
 } NAMINGS[] = {
     {{"statistics", "ensemble", "values"}, "node_name", {"node"}, {{"nodes", "label"}}},
     {{"statistics", "ensemble", "values"}, "metric_name", {"metric"}, {{"metrics", "name"}}},

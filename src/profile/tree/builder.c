@@ -169,8 +169,7 @@ void builder_add_value(struct builder *builder, int32_t node, int32_t metric, do
     if (UNLIKELY(isinf(value))) {
         builder_warn(builder, "infinite_value", "an infinite value is left out", 0);
     } else if (UNLIKELY(isnan(value))) {
-        builder_add_attribute(builder, node, NAN_METRIC_KEY,
-                              call_tree_metric(&builder->local->tree, metric).name);
+        call_tree_add_nan(&builder->local->tree, node, metric);
     } else if (value != 0 || !call_tree_is_summable(&builder->local->tree, metric)) {
         struct stretch *stretch = vector_last(&builder->stretches);
         struct cell *cell = vector_extend(&builder->held, 1);

@@ -47,7 +47,7 @@ int32_t builder_metric(struct builder *builder, const struct metric *metric);
  */
 void builder_select_thread(struct builder *builder, int32_t rank, int32_t thread);
 
-/* Adds to the selected thread's value, in any order. NaN adds only an attribute that says so, and
+/* Adds to the selected thread's value, in any order. NaN adds only a row of /nans, and
  * infinity is dropped with a warning. Zero adds nothing to a sum, but is a reading of any other
  * metric. --divide-by is applied later.
  */

@@ -153,27 +153,24 @@ static void take_row(void *context, const struct statistics_row *row)
     }
 }
 
-/* /node_attributes does not say in which run a value was NaN, so these cells are made only if there
+/* /nans does not say in which run a value was NaN, so these cells are made only if there
  * is one group. They stay empty unless a run has a value.
  */
 static bool take_nans(void *context, const struct table *piece, struct error *error)
 {
     const struct reading *reading = context;
     const struct profile *profile = reading->subset->profile;
-    const struct node_attribute_row *rows = piece->rows.items;
+    const struct nan_row *rows = piece->rows.items;
     const char *group = ((const struct run_group *)reading->subset->groups.items)->name;
 
-    for (const struct node_attribute_row *row = rows; row < rows + piece->rows.count; row++) {
-        if (strcmp(row->key, NAN_METRIC_KEY) != 0) {
-            continue;
-        }
+    for (const struct nan_row *row = rows; row < rows + piece->rows.count; row++) {
         if (!table_has_row(&profile->nodes, row->node)) {
             return profile_fail_damaged(profile, piece->spec, error);
         }
         for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
             const struct metric_row *named = profile_metric(profile, metric);
 
-            if (strcmp(row->value, named->derived ? named->quantity : named->name) == 0) {
+            if (strcmp(row->name, named->derived ? named->quantity : named->name) == 0) {
                 enter_cell(reading->tree, reading->items[row->node],
                            enter_metric(reading, metric, group));
             }
@@ -214,8 +211,8 @@ static bool read_subset(struct tree_side *tree, const struct subset *subset,
 
     bool ok = subset_scan(subset, take_row, &reading, error);
     finish_run(&reading);
-    ok = ok && (subset->groups.count > 1 || result_scan(profile->result, &node_attributes_table,
-                                                        NO_RANK, take_nans, &reading, error));
+    ok = ok && (subset->groups.count > 1 ||
+                result_scan(profile->result, &nans_table, NO_RANK, take_nans, &reading, error));
     free(reading.items);
     free(reading.is_cost);
     return ok;

@@ -13,10 +13,10 @@
 /* clang-format on */
 
 static const struct model NAMED_MODELS[] = {
-    {{CONSTANT}, 1, false, 0},
-    {{CONSTANT, {0, 1, 1}}, 2, true, 2}, /* a power with any exponent */
-    {{CONSTANT, LINEAR, {2, 1, 0}}, 3, false, 2.5},
-    {{CONSTANT, LINEAR}, 2, true, 5}, /* a wrong exponential misleads most */
+    {{CONSTANT}, false, 1, 0},
+    {{CONSTANT, {0, 1, 1}}, true, 2, 2}, /* a power with any exponent */
+    {{CONSTANT, LINEAR, {2, 1, 0}}, false, 3, 2.5},
+    {{CONSTANT, LINEAR}, true, 2, 5}, /* a wrong exponential misleads most */
 };
 
 /* The exponents that algorithms commonly have, and how unusual each is. */
@@ -52,8 +52,8 @@ static void list_models(struct vector *models)
             struct term term = {EXPONENTS[i].numerator, EXPONENTS[i].denominator, logarithms};
             double complexity = EXPONENTS[i].complexity + 0.5 * (logarithms - fewest);
 
-            vector_append(models, &(struct model){{term}, 1, false, 0.5 + complexity}, 1);
-            vector_append(models, &(struct model){{CONSTANT, term}, 2, false, 1 + complexity}, 1);
+            vector_append(models, &(struct model){{term}, false, 1, 0.5 + complexity}, 1);
+            vector_append(models, &(struct model){{CONSTANT, term}, false, 2, 1 + complexity}, 1);
         }
     }
 }

@@ -22,8 +22,8 @@ struct term {
 
 struct model {
     struct term terms[MOST_COEFFICIENTS];
-    size_t term_count;
     bool is_exponent; /* the sum of the terms is log2 of the value */
+    size_t term_count;
     double complexity;
 };
 

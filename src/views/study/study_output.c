@@ -170,7 +170,7 @@ static void write_json(struct page *page)
 
 static struct human spell(const struct page *page, double value)
 {
-    return value == 0 ? (struct human){"0"} : human_quantity(value, page->study->timings.unit);
+    return measure_spell(&(struct measure){.unit = page->study->timings.unit}, value);
 }
 
 static void add_mean(const struct page *page, struct grid *grid, struct study_point point)
