@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "tables/code_tables.h"
 #include "tables/common_tables.h"
+#include "tables/gpu_tables.h"
 #include "tables/htgs_tables.h"
 #include "tables/perun_tables.h"
 #include "tables/phase_tables.h"
@@ -17,11 +18,12 @@ static const struct {
     enum result_kind kind;
     const struct table_spec *const *specs;
 } families[] = {
-    {RESULT_TRACE, trace_tables},   {RESULT_TRACE, phase_tables},
-    {RESULT_TRACE, code_tables},    {RESULT_TRACE, trace_rank_tables},
-    {RESULT_TRACE, common_tables},  {RESULT_PROFILE, profile_tables},
-    {RESULT_PROFILE, swift_tables}, {RESULT_PROFILE, htgs_tables},
-    {RESULT_PROFILE, perun_tables}, {RESULT_PROFILE, common_tables},
+    {RESULT_TRACE, trace_tables},      {RESULT_TRACE, phase_tables},
+    {RESULT_TRACE, code_tables},       {RESULT_TRACE, gpu_tables},
+    {RESULT_TRACE, trace_rank_tables}, {RESULT_TRACE, common_tables},
+    {RESULT_PROFILE, profile_tables},  {RESULT_PROFILE, swift_tables},
+    {RESULT_PROFILE, htgs_tables},     {RESULT_PROFILE, perun_tables},
+    {RESULT_PROFILE, common_tables},
 };
 
 const char *catalog_kind_name(enum result_kind kind)

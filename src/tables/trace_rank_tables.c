@@ -7,7 +7,7 @@ static const struct column regions_columns[] = {
     COLUMN(region_row, function, "", "A function of /functions"),
     COLUMN(region_row, useful_sum_ns, "ns", "Useful time within it, summed over the threads"),
     COLUMN(region_row, useful_mean_ns, "ns",
-           "That sum over all threads that the header gives the rank"),
+           "That sum over all CPU threads that the header gives the rank"),
     COLUMN(region_row, useful_max_ns, "ns", "The largest useful time of a thread"),
     COLUMN(region_row, load_balance, "fraction", "Mean over max; NaN if the max is 0"),
     COLUMN(region_row, efficiency, "fraction", "Mean over length; NaN if the length is 0"),

@@ -32,6 +32,9 @@ static const struct column threads_columns[] = {
                     "Impossibly large readings that useful_instructions includes"),
     OPTIONAL_COLUMN(thread_row, garbage_cycle_readings, -1, "",
                     "Impossibly large readings that useful_cycles includes"),
+    OPTIONAL_COLUMN(thread_row, kind, CPU_KIND, "",
+                    "cpu, stream, or other for a row that is no part of the program"),
+    OPTIONAL_COLUMN(thread_row, device, -1, "", "The number of a stream's GPU in its node, or -1"),
 };
 const struct table_spec threads_table =
     ROOT_TABLE("threads", thread_row, threads_columns, "Where the time of each thread went");

@@ -30,6 +30,9 @@ struct window_row {
 };
 extern const struct table_spec windows_table;
 
+/* The `kind` of the threads that the host's metrics count. */
+#define CPU_KIND "cpu"
+
 struct thread_row {
     int32_t rank;
     int32_t thread;
@@ -49,6 +52,8 @@ struct thread_row {
     int64_t cycles_live_ns;
     int64_t garbage_instruction_readings;
     int64_t garbage_cycle_readings;
+    const char *kind;
+    int32_t device;
 };
 extern const struct table_spec threads_table;
 

@@ -26,6 +26,7 @@ class Archive:
         self.thread_counts, self.clock = thread_counts, (ticks_per_second, offset, length)
         self.events, self.clock_offsets = defaultdict(list), {}
         self.strings, self.regions, self.metrics = {"": 0}, {}, []
+        self.streams = {}  # the names of the threads that are streams, by (rank, thread)
         self.communicators = [[list(range(len(thread_counts)))], [None]]
 
     def string(self, text):
@@ -96,7 +97,12 @@ class Archive:
         for rank in range(len(self.thread_counts)):
             define("SystemTreeNode", rank // 2, self.string(f"node{rank // 2}"), 0, NOTHING)
             define("LocationGroup", rank, 0, otf2.LOCATION_GROUP_TYPE_PROCESS, rank // 2, NOTHING)
-        for rank, thread in reversed(self.locations()):
+        for number, ((rank, thread), name) in enumerate(self.streams.items()):
+            group = len(self.thread_counts) + number
+            define("LocationGroup", group, 0, otf2.LOCATION_GROUP_TYPE_ACCELERATOR, rank // 2, rank)
+            define("Location", location_of(rank, thread), self.string(name),
+                   otf2.LOCATION_TYPE_ACCELERATOR_STREAM, 1, group)
+        for rank, thread in sorted(self.locations() - self.streams.keys(), reverse=True):
             define("Location", location_of(rank, thread),
                    self.string(f"THREAD 1.{rank + 1}.{thread + 1}"),
                    otf2.LOCATION_TYPE_CPU_THREAD, 1, rank)

@@ -95,7 +95,8 @@ class PyTorchTest(RunTest):
         known = {row["metric"] for row in result["efficiency"] if not math.isnan(row["value"])}
         shown = self.succeed("show", result.path).stdout
 
-        self.assertEqual(known, set())
+        self.assertEqual({metric for metric in known if not metric.startswith("device_")}, set())
+        self.assertIn("device_parallel_efficiency", known)
         self.assertTrue(all(math.isnan(row[factor]) for row in result["phases"]
                             for factor in ("parallel_efficiency", "load_balance")))
         self.assertIn("No efficiencies of the host", shown)

@@ -117,6 +117,7 @@ bool trace_analyse(struct trace_job *work, struct error *error)
         .bins = (size_t)work->options->bins,
         .eager_limit = work->options->eager_limit,
         .phases = &work->phases,
+        .devices = &work->devices,
         .regions = &regions,
         .by_event = work->by_event,
         .event_spans = &event_spans,

@@ -2,6 +2,7 @@
 
 #include "reduce/dry_run.h"
 #include "reduce/trace/analyse.h"
+#include "reduce/trace/devices.h"
 #include "reduce/trace/loops.h"
 #include "reduce/trace/parse.h"
 #include "reduce/trace/plan.h"
@@ -12,8 +13,8 @@
 static bool run_phases(struct trace_job *work, struct error *error)
 {
     bool ok = trace_parse(work, error) && trace_find_loops(work, error) &&
-              trace_choose_windows(work, error) && trace_analyse(work, error) &&
-              trace_replay(work, error);
+              trace_choose_windows(work, error) && trace_unite_devices(work, error) &&
+              trace_analyse(work, error) && trace_replay(work, error);
 
     if (ok && team_leads(work->job->team)) {
         trace_summarise(work);

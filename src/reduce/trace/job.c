@@ -41,6 +41,8 @@ void trace_job_free(struct trace_job *work)
     windows_free(&work->windows);
     step_streams_free(&work->steps);
     vector_free(&work->thread_rows);
+    vector_free(&work->devices.gaps);
+    vector_free(&work->devices.rows);
 }
 
 void trace_job_drop_reader(struct trace_job *work)

@@ -6,6 +6,7 @@
 #define SHARDPROF_REDUCE_TRACE_JOB_H
 
 #include "reduce/job.h"
+#include "trace/analyses/devices.h"
 #include "trace/analyses/extent.h"
 #include "trace/formats/format.h"
 #include "trace/records/phases.h"
@@ -48,6 +49,7 @@ struct trace_job {
     struct event_choice from_event; /* those of the options, as this trace numbers them */
     struct event_choice to_event;
     struct windows windows;
+    struct devices devices;
 
     /* From the analyses and the replay. */
     struct step_streams steps;

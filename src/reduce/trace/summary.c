@@ -114,8 +114,15 @@ static void post_windows(struct trace_job *work)
     table_free(&table);
 }
 
+static enum thread_kind kind_of(const struct trace_job *work, const struct thread_row *row)
+{
+    return header_role(&work->trace.header, (uint32_t)row->rank, (uint32_t)row->thread).kind;
+}
+
 static void post_threads(struct trace_job *work)
 {
+    static const char *const kinds[] = {
+        [THREAD_CPU] = CPU_KIND, [THREAD_STREAM] = "stream", [THREAD_OTHER] = "other"};
     const struct names *names = &work->trace.names;
     struct arena texts = {0};
 
@@ -123,6 +130,7 @@ static void post_threads(struct trace_job *work)
         struct thread_row *row = vector_at(&work->thread_rows, i);
         uint32_t node = header_rank(&work->trace.header, (uint32_t)row->rank)->node;
 
+        row->kind = kinds[kind_of(work, row)];
         row->host = node > 0 ? names_at(&names->nodes, node - 1) : "";
         if (row->host == NULL) {
             row->host = arena_format(&texts, "%" PRIu32, node);
@@ -176,10 +184,11 @@ static void check_figures(struct trace_job *work, const struct efficiency_inputs
 static void post_efficiency(struct trace_job *work)
 {
     const struct thread_row *rows = work->thread_rows.items;
+    struct vector counted = VECTOR_OF(struct thread_row);
     struct table table = table_make(&efficiency_table);
     bool has_ideal = work->has_ideal && ideal_is_plausible(work);
     struct efficiency_inputs inputs = {
-        .threads = rows,
+        .devices = &work->devices,
         .has_mpi = work->steps.has_calls,
         .analysed_ns = (double)work->windows.analysed,
         .ideal_duration_ns = has_ideal ? (double)work->ideal.duration : NAN,
@@ -188,10 +197,14 @@ static void post_efficiency(struct trace_job *work)
     };
 
     for (size_t i = 0; i < work->thread_rows.count; i++) {
-        inputs.threads += rows[i].application < work->options->application;
-        inputs.has_mpi |= rows[i].application == work->options->application && rows[i].mpi_ns != 0;
-        inputs.thread_count += rows[i].application == work->options->application;
+        if (rows[i].application == work->options->application &&
+            kind_of(work, &rows[i]) == THREAD_CPU) {
+            inputs.has_mpi |= rows[i].mpi_ns != 0;
+            vector_append(&counted, &rows[i], 1);
+        }
     }
+    inputs.threads = counted.items;
+    inputs.thread_count = counted.count;
     if (work->has_ideal && !has_ideal && work->steps.has_calls) {
         trace_job_warn(work, "ideal_too_short",
                        "a rank computes on after its last event, where the replay ends, so "
@@ -199,6 +212,7 @@ static void post_efficiency(struct trace_job *work)
     }
     efficiency_compute(&inputs, &table);
     check_figures(work, &inputs, &table);
+    vector_free(&counted);
     outbox_take(&work->job->outbox, &table, NO_RANK);
     table_free(&table);
 }

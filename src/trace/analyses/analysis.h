@@ -7,6 +7,7 @@
 #define SHARDPROF_TRACE_ANALYSES_ANALYSIS_H
 
 #include "base/packing.h"
+#include "trace/analyses/devices.h"
 #include "trace/analyses/extent.h"
 #include "trace/analyses/mpi_calls.h"
 #include "trace/analyses/output.h"
@@ -24,6 +25,7 @@ struct analysis_setup {
     size_t bins;
     uint64_t eager_limit;
     struct phases *phases;           /* to which the analyses add their sums */
+    struct devices *devices;         /* likewise */
     struct region_list *regions;     /* always those of the rank that is being visited */
     uint32_t by_event;               /* the type of --by-event, or 0 */
     struct region_list *event_spans; /* in which each of its values holds on that rank */
@@ -39,7 +41,9 @@ struct slice {
     struct record_span lanes[VISITED_LANE_COUNT];
     bool is_last; /* then the lanes are empty */
 
-    /* The slice's Running states that have a length, not clipped to the windows. */
+    /* The slice's Running states that have a length, not clipped to the windows. Only a CPU
+     * thread has any.
+     */
     const struct interval *bursts;
     size_t burst_count;
 
@@ -108,5 +112,8 @@ extern const struct analysis phase_times_analysis;
 extern const struct analysis records_analysis;
 extern const struct analysis call_steps_analysis;
 extern const struct analysis extent_analysis;
+extern const struct analysis kernels_analysis;
+extern const struct analysis copies_analysis;
+extern const struct analysis gpu_calls_analysis;
 
 #endif

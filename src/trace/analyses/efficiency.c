@@ -1,5 +1,6 @@
 #include "trace/analyses/efficiency.h"
 
+#include "tables/gpu_tables.h"
 #include "trace/analyses/totals.h"
 
 struct quantities {
@@ -88,11 +89,17 @@ static void add_rows(struct table *table, const char *model, const struct metric
     }
 }
 
+static bool offloads(const struct devices *devices)
+{
+    return devices != NULL && (devices->has_calls || devices->rows.count > 0);
+}
+
 static void add_bsc(const struct quantities *times, const struct efficiency_inputs *inputs,
                     struct table *table)
 {
     bool has_states = times->active_max > 0;
-    bool is_hybrid = inputs->has_mpi && (times->regions > 0 || times->has_threads);
+    bool is_threaded = times->regions > 0 || times->has_threads;
+    bool is_hybrid = inputs->has_mpi && (is_threaded || offloads(inputs->devices));
     double parallel = fraction_of(times->useful, inputs->analysed_ns);
     double balance = fraction_of(times->useful, times->useful_max);
     double communication = fraction_of(times->useful_max, inputs->analysed_ns);
@@ -115,6 +122,8 @@ static void add_bsc(const struct quantities *times, const struct efficiency_inpu
         {"mpi_parallel_efficiency", mpi_parallel},
         {"mpi_load_balance", mpi_balance},
         {"mpi_communication_efficiency", mpi_communication},
+    };
+    struct metric threaded[] = {
         {"openmp_parallel_efficiency", fraction_of(parallel, mpi_parallel)},
         {"openmp_load_balance", fraction_of(balance, mpi_balance)},
         {"openmp_communication_efficiency", fraction_of(communication, mpi_communication)},
@@ -123,6 +132,44 @@ static void add_bsc(const struct quantities *times, const struct efficiency_inpu
     add_rows(table, "bsc", replayed, COUNT_OF(replayed), has_states && inputs->has_mpi);
     add_rows(table, "bsc", hybrid, is_hybrid || times->regions > 0 ? COUNT_OF(hybrid) : 0,
              has_states && is_hybrid);
+    add_rows(table, "bsc", threaded,
+             (is_hybrid && is_threaded) || times->regions > 0 ? COUNT_OF(threaded) : 0,
+             has_states && is_hybrid);
+}
+
+/* A device that ranks share has a row for each, and counts once. */
+static void add_devices(const struct quantities *times, const struct efficiency_inputs *inputs,
+                        struct table *table)
+{
+    const struct device_row *rows = inputs->devices->rows.items;
+    double count = 0;
+    double kernel = 0;
+    double kernel_max = 0;
+    double busy_max = 0;
+
+    for (size_t i = 0; i < inputs->devices->rows.count; i++) {
+        if (rows[i].rank == rows[i].first_rank) {
+            count++;
+            kernel += (double)rows[i].shared_kernel_ns;
+            kernel_max = fmax(kernel_max, (double)rows[i].shared_kernel_ns);
+            busy_max =
+                fmax(busy_max, (double)(rows[i].shared_kernel_ns + rows[i].shared_transfer_ns));
+        }
+    }
+    kernel = fraction_of(kernel, count);
+
+    double in_calls =
+        fraction_of((double)inputs->devices->useful_call_time, (double)inputs->thread_count);
+    struct metric offload = {"device_offload_efficiency",
+                             fraction_of(times->useful - in_calls, times->outside_mpi)};
+    struct metric factors[] = {
+        {"device_parallel_efficiency", fraction_of(kernel, inputs->analysed_ns)},
+        {"device_load_balance", fraction_of(kernel, kernel_max)},
+        {"device_communication_efficiency", fraction_of(kernel_max, busy_max)},
+        {"device_orchestration_efficiency", fraction_of(busy_max, inputs->analysed_ns)},
+    };
+    add_rows(table, "bsc", &offload, 1, times->active_max > 0);
+    add_rows(table, "bsc", factors, count > 0 ? COUNT_OF(factors) : 0, true);
 }
 
 /* These see a rank through its first thread and its regions, and so cannot split other threading.
@@ -169,5 +216,8 @@ void efficiency_compute(const struct efficiency_inputs *inputs, struct table *ta
     struct quantities times = inputs->has_only_operators ? (struct quantities){0} : measure(inputs);
 
     add_bsc(&times, inputs, table);
+    if (offloads(inputs->devices)) {
+        add_devices(&times, inputs, table);
+    }
     add_pypop_models(&times, inputs->ideal_duration_ns, table);
 }

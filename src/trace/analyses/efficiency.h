@@ -4,10 +4,12 @@
 #define SHARDPROF_TRACE_ANALYSES_EFFICIENCY_H
 
 #include "tables/trace_tables.h"
+#include "trace/analyses/devices.h"
 
 struct efficiency_inputs {
-    const struct thread_row *threads; /* of one application, by rank and thread */
+    const struct thread_row *threads; /* the CPU threads of one application, by rank and thread */
     size_t thread_count;
+    const struct devices *devices; /* or NULL */
     bool has_mpi;
     double analysed_ns;
     double ideal_duration_ns; /* both NaN without a finished replay */

@@ -109,7 +109,7 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
         struct value_total *total = vector_at(&events->of_thread, i);
 
         total->value = values[i].value;
-        total->threads = 1;
+        total->threads = place->kind == THREAD_CPU;
         total->useful_max = total->useful;
         add_total(&events->of_trace, total);
     }

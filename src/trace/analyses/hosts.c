@@ -30,7 +30,7 @@ struct table hosts_of(const struct vector *threads, int64_t application)
 
     for (size_t i = 0; i < threads->count; i++) {
         const struct thread_row *thread = vector_at(threads, i);
-        if (thread->application != application) {
+        if (thread->application != application || strcmp(thread->kind, CPU_KIND) != 0) {
             continue;
         }
 

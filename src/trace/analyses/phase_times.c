@@ -49,7 +49,7 @@ static void begin_thread(void *state, const struct place *place)
 {
     struct phase_times *times = state;
 
-    times->thread_count += place->is_in_application;
+    times->thread_count += place->is_in_application && place->kind == THREAD_CPU;
     tiling_begin_thread(&times->by_phase);
     tiling_begin_thread(&times->phases->tiles);
 }

@@ -5,10 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "trace/records/header.h"
+
 struct place {
     uint32_t rank;
     uint32_t thread;
-    uint32_t thread_count;  /* of the rank */
+    enum thread_kind kind;
+    uint32_t thread_count;  /* of the rank's CPU threads, or 1 if it has none */
     bool is_in_application; /* the one that the tables of the whole trace are for */
     bool has_readings;
 

@@ -110,7 +110,7 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
     summary->row.active_ns = table_sum(active);
     output_warn(states->output, place, "overlapping_state",
                 "a state begins before the one before it ends; both count in full",
-                states->overlaps, UINT64_MAX);
+                place->kind == THREAD_CPU ? states->overlaps : 0, UINT64_MAX);
     output_post_if_full(states->output, &states->rows, place);
 
     memset(states->common, 0, sizeof states->common);

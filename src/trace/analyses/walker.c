@@ -2,18 +2,22 @@
 
 #include <stdlib.h>
 
+#include "trace/analyses/derived_states.h"
+
 static const struct analysis *const analyses[] = {
     &states_analysis,          &counters_analysis,         &regions_analysis,
     &calls_analysis,           &bursts_analysis,           &messages_analysis,
     &timeline_analysis,        &phase_times_analysis,      &records_analysis,
     &call_steps_analysis,      &extent_analysis,           &function_counters_analysis,
-    &labelled_events_analysis, &event_efficiency_analysis,
+    &labelled_events_analysis, &event_efficiency_analysis, &kernels_analysis,
+    &copies_analysis,          &gpu_calls_analysis,
 };
 
 /* The lanes of one thread, read side by side. */
 struct thread_reader {
     struct cursor cursors[VISITED_LANE_COUNT];
     struct record_span waiting[VISITED_LANE_COUNT];
+    struct derived_states *derived; /* in place of the cursor of states, or NULL */
     struct call_tracker tracker;
 };
 
@@ -63,7 +67,9 @@ static void cut_slice(struct thread_reader *reader, struct slice *slice)
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
         struct record_span *waiting = &reader->waiting[lane];
         if (waiting->count == 0) {
-            *waiting = cursor_next(&reader->cursors[lane]);
+            *waiting = lane == LANE_STATES && reader->derived != NULL
+                           ? derived_states_next(reader->derived)
+                           : cursor_next(&reader->cursors[lane]);
         }
         if (waiting->count > 0 &&
             record_time(waiting->records, record_size(lane), waiting->count - 1) < horizon) {
@@ -88,7 +94,7 @@ static void cut_slice(struct thread_reader *reader, struct slice *slice)
 static void find_bursts(struct walker *walker, struct slice *slice)
 {
     const struct state *states = slice->lanes[LANE_STATES].records;
-    size_t state_count = slice->lanes[LANE_STATES].count;
+    size_t state_count = slice->place.kind == THREAD_CPU ? slice->lanes[LANE_STATES].count : 0;
     uint64_t duration = walker->setup->windows->duration;
     size_t count = 0;
 
@@ -125,6 +131,10 @@ static void visit_slices(struct walker *walker)
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
         reader.cursors[lane] = cursor_open(walker->shard, lane, walker->buffer_budget);
     }
+    if (walker->setup->devices->derives_states && walker->place.kind == THREAD_CPU) {
+        reader.derived =
+            derived_states_create(walker->setup->trace, walker->shard, walker->buffer_budget);
+    }
     while (!slice.is_last) {
         cut_slice(&reader, &slice);
         slice.place = walker->place;
@@ -137,6 +147,7 @@ static void visit_slices(struct walker *walker)
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
         cursor_close(&reader.cursors[lane]);
     }
+    derived_states_destroy(reader.derived);
     call_tracker_free(&reader.tracker);
 }
 
@@ -160,6 +171,7 @@ static struct thread_summary begin_summary(struct walker *walker)
         .row.thread = (int32_t)place->thread,
         .row.application = (int32_t)application,
         .row.task = (int32_t)(place->rank - header_application(header, application)->first_rank),
+        .row.device = header_role(header, place->rank, place->thread).device,
         .functions = vector_extend(&walker->function_rows.rows, functions->count),
     };
 
@@ -183,6 +195,9 @@ static void summarise_thread(struct walker *walker)
     vector_append(&walker->thread_rows, &summary.row, 1);
     qsort(summary.functions, walker->setup->regions->functions.entries.count,
           sizeof *summary.functions, compare_function_rows);
+    if (walker->place.kind != THREAD_CPU) {
+        walker->function_rows.rows.count -= walker->setup->regions->functions.entries.count;
+    }
     output_post_if_full(walker->setup->output, &walker->function_rows, &walker->place);
 }
 
@@ -219,9 +234,21 @@ static uint64_t first_state_time(struct shard *shard)
     return segments->count > 0 ? ((const struct segment *)segments->items)->header.first_time : 0;
 }
 
+static uint32_t count_cpu_threads(const struct trace_header *header, uint32_t rank)
+{
+    uint32_t count = header_rank(header, rank)->thread_count;
+
+    for (uint32_t thread = header->roles.count > 0 ? count : 0; thread > 0; thread--) {
+        count -= header_role(header, rank, thread - 1).kind != THREAD_CPU;
+    }
+    return count;
+}
+
 void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uint32_t end)
 {
-    const struct rank *declared = header_rank(&walker->setup->trace->header, rank);
+    const struct trace_header *header = &walker->setup->trace->header;
+    const struct rank *declared = header_rank(header, rank);
+    uint32_t cpu_threads = (uint32_t)larger(count_cpu_threads(header, rank), 1);
 
     for (uint32_t thread = first; thread < end; thread++) {
         shard_select(walker->shard, thread);
@@ -231,7 +258,8 @@ void walker_visit_rank(struct walker *walker, uint32_t rank, uint32_t first, uin
         walker->place = (struct place){
             .rank = rank,
             .thread = thread - declared->first_thread,
-            .thread_count = declared->thread_count,
+            .kind = header_role(header, rank, thread - declared->first_thread).kind,
+            .thread_count = cpu_threads,
             .is_in_application = declared->application == walker->setup->application,
             .has_readings = shard_segments(walker->shard, LANE_READINGS).list->count > 0,
             .start = first_state_time(walker->shard),

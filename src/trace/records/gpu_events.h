@@ -10,7 +10,8 @@
 
 enum gpu_state {
     STATE_COPY = 17,
-    STATE_LAUNCH = 32, /* on the host */
+    STATE_ALLOCATING = 30, /* on the host, as is the next */
+    STATE_LAUNCH = 32,
 };
 
 enum gpu_event_type {

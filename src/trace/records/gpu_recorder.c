@@ -5,6 +5,11 @@ void gpu_label_types(struct labels *labels)
     labels_set_type(labels, EVENT_CUDA_CALL, "GPU library call");
     labels_set_type(labels, EVENT_KERNEL, "GPU kernel execution");
     labels_set_type(labels, EVENT_COPY, "GPU memory transfer");
+    gpu_label_states(labels);
+}
+
+void gpu_label_states(struct labels *labels)
+{
     labels_set_state(labels, STATE_COPY, "Memory transfer");
     labels_set_state(labels, STATE_LAUNCH, "Configuring accelerator");
 }
@@ -41,4 +46,18 @@ void recorder_add_gpu_call(struct recorder *recorder, const struct location *thr
                            struct interval span, uint64_t value)
 {
     add_span(recorder, thread, span, EVENT_CUDA_CALL, value, 0);
+}
+
+void recorder_add_stream_arrow(struct recorder *recorder, const struct message *arrow)
+{
+    const struct location *sender = &arrow->sender;
+    bool leaves = header_is_stream(recorder->settings.header, sender->rank, sender->thread);
+
+    recorder_add_link(recorder, arrow);
+    if (arrow->size > 0) {
+        *(struct event *)recorder_extend(recorder, leaves ? sender : &arrow->receiver,
+                                         LANE_EVENTS) =
+            leaves ? (struct event){arrow->logical_send, arrow->size, KIND_ARROW_OUT}
+                   : (struct event){arrow->physical_receive, arrow->size, KIND_ARROW_IN};
+    }
 }

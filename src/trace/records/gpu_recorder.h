@@ -14,8 +14,9 @@
 #include "trace/records/recorder.h"
 #include "trace/records/windows.h"
 
-/* Names the three types, and the states of GPUs. */
+/* The first names the three types, and calls the second. */
 void gpu_label_types(struct labels *labels);
+void gpu_label_states(struct labels *labels);
 
 /* On a stream, with its state. Values are not 0, and spans may overlap. `communicates` is what
  * kernel_communicates() says of the label, and `bytes` is 0 if unknown.
@@ -25,11 +26,13 @@ void recorder_add_kernel(struct recorder *recorder, const struct location *strea
 void recorder_add_copy(struct recorder *recorder, const struct location *stream,
                        struct interval span, uint64_t value, uint64_t bytes);
 
-/* On a CPU thread. Of calls that nest, the outermost counts. This records no state: in a trace
- * with streams, a thread that has no states at all is taken to be useful whenever it is in no call
- * of MPI or of the runtime, and is left out if it makes no such call.
+/* On a CPU thread. Of calls that nest, the outermost counts. This records no state: a format gives
+ * the host's states itself, or else none at all (trace/analyses/derived_states.h).
  */
 void recorder_add_gpu_call(struct recorder *recorder, const struct location *thread,
                            struct interval span, uint64_t value);
+
+/* An arrow between a stream and a thread of its rank. One that has a size belongs to a copy. */
+void recorder_add_stream_arrow(struct recorder *recorder, const struct message *arrow);
 
 #endif

@@ -52,6 +52,8 @@ enum event_kind {
     KIND_CUDA_BYTES,
     KIND_HIP_BYTES,
     KIND_GPU_LENGTH,
+    KIND_ARROW_IN, /* a sized arrow reaches a stream, and the value is its size */
+    KIND_ARROW_OUT,
 
     KIND_TRACING,
     KIND_TRACING_MODE,

@@ -21,7 +21,7 @@ static const struct family families[] = {
     {40000004, 40000004, "I/O calls"},
     {48000001, 48000004, "Java events"},
     {61000000, 61999999, "pthread calls"},
-    {63000000, 64999999, "GPU calls"},
+    {64000000, 64999999, "OpenCL calls"},
 };
 
 uint32_t omission_of(uint32_t type)

@@ -6,7 +6,7 @@
 #include "base/integers.h"
 #include "base/string_set.h"
 #include "base/text.h"
-#include "trace/records/events.h"
+#include "trace/records/gpu_events.h"
 
 static bool matches(const char *pattern, const char *name)
 {
@@ -57,4 +57,15 @@ bool streams_are_expected(const struct labels *labels)
     return text_starts_with(labels_type(labels, EVENT_CUDA_CALL), "CUDA") ||
            text_starts_with(labels_type(labels, EVENT_CUDA_CALL + 1), "CUDA") || /* Extrae 3 */
            text_starts_with(labels_type(labels, EVENT_HIP_CALL), "HIP");
+}
+
+bool runtime_is_labelled(const struct labels *labels)
+{
+    bool has_openacc = false;
+
+    for (uint32_t type = EVENT_OPENACC; type <= EVENT_OPENACC_LAUNCH; type++) {
+        has_openacc |= strcasestr(labels_type(labels, type), "OpenACC") != NULL;
+    }
+    return has_openacc || streams_are_expected(labels) ||
+           text_starts_with(labels_type(labels, EVENT_CUDA_CALL), "GPU");
 }

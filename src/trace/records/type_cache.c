@@ -73,11 +73,18 @@ static bool is_stack_level(uint64_t type)
     return false;
 }
 
+/* These have tables of their own. */
+static bool kind_is_of_gpu(enum event_kind kind)
+{
+    return kind >= KIND_CUDA_CALL && kind <= KIND_ARROW_OUT;
+}
+
 struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
 {
     struct cached_type found = find_action(cache, type);
 
-    if (type > UINT32_MAX || found.kind == KIND_COUNTER || kind_is_call(found.kind)) {
+    if (type > UINT32_MAX || found.kind == KIND_COUNTER || kind_is_call(found.kind) ||
+        kind_is_of_gpu(found.kind)) {
         return found;
     }
     found.is_labelled = type == EVENT_SAMPLE || (cache->labels != NULL && !is_stack_level(type) &&

@@ -19,6 +19,7 @@ struct comparison comparison_make(const struct comparison_options *options)
         .changes = changes_make(),
         .rows = VECTOR_OF(const struct change *),
         .warnings = VECTOR_OF(const char *),
+        .notes = VECTOR_OF(const char *),
     };
 
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -176,5 +177,6 @@ void comparison_free(struct comparison *comparison)
     changes_free(&comparison->changes);
     vector_free(&comparison->rows);
     vector_free(&comparison->warnings);
+    vector_free(&comparison->notes);
     arena_free(&comparison->arena);
 }

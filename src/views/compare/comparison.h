@@ -45,6 +45,7 @@ struct comparison {
     size_t tested_count;                /* of the rows whose noise was judged */
     size_t untested_count;  /* of the others that have both sides and are large enough to count */
     struct vector warnings; /* const char *: why the sides may not be comparable */
+    struct vector notes;    /* const char *: for people, ahead of the tables */
     struct arena arena;
 };
 

@@ -342,6 +342,11 @@ static void write_for_people(struct page *page)
         print_sentence(page, TONE_WEAK);
     }
 
+    for (size_t i = 0; i < page->comparison->notes.count; i++) {
+        text_append(&page->text, *(const char **)vector_at(&page->comparison->notes, i));
+        print_sentence(page, TONE_PLAIN);
+    }
+
     print_headlines(page);
     for (enum status status = 0; status < CHANGE_STATUS_COUNT; status++) {
         print_status(page, status);

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "views/trace/findings.h"
+#include "views/trace/gpu_findings.h"
+#include "views/trace/gpu_notes.h"
 #include "views/writers/numbers.h"
 
 static const struct quantity DURATION = {"time", "ns", .is_headline = true};
@@ -21,11 +23,14 @@ static void add_trace(struct changes *changes, const struct trace_summary *trace
     int32_t section = changes_section(changes, "efficiency");
 
     change_add(changes_enter(changes, duration, &DURATION), side, (double)trace->analysed_ns, 1);
-    for (const struct pop_factor *factor = pop_tree(model, traits); factor->metric != NULL;
-         factor++) {
-        int32_t item = changes_item(changes, section, factor->metric);
-        change_add(changes_enter(changes, item, &factor_quantity), side,
-                   trace_efficiency(trace, model, factor->metric), NAN);
+    const struct pop_factor *const trees[] = {pop_tree(model, traits),
+                                              pop_device_tree(model, traits)};
+    for (size_t i = 0; i < COUNT_OF(trees); i++) {
+        for (const struct pop_factor *factor = trees[i]; factor->metric != NULL; factor++) {
+            int32_t item = changes_item(changes, section, factor->metric);
+            change_add(changes_enter(changes, item, &factor_quantity), side,
+                       trace_efficiency(trace, model, factor->metric), NAN);
+        }
     }
 }
 
@@ -64,6 +69,26 @@ static void add_calls(struct changes *changes, const struct trace_summary *trace
         double time = time_of(call->total_ns);
 
         change_add(changes_enter(changes, item, &TIME), side, time, trace_rank_share(trace, time));
+    }
+}
+
+static void add_gpus(struct changes *changes, const struct trace_summary *trace, enum side side)
+{
+    for (size_t i = 0; i < trace->gpus.kernels.rows.count; i++) {
+        const struct kernel_row *kernel = vector_at(&trace->gpus.kernels.rows, i);
+        int32_t item = changes_item(changes, changes_section(changes, "kernel"), kernel->name);
+        double time = time_of(kernel->total_ns);
+
+        change_add(changes_enter(changes, item, &TIME), side, time,
+                   trace_device_share(trace, time));
+    }
+    for (size_t i = 0; i < trace->gpus.copies.rows.count; i++) {
+        const struct copy_row *copy = vector_at(&trace->gpus.copies.rows, i);
+        int32_t item = changes_item(changes, changes_section(changes, "copy"), copy->direction);
+        double time = time_of(copy->total_ns);
+
+        change_add(changes_enter(changes, item, &TIME), side, time,
+                   trace_device_share(trace, time));
     }
 }
 
@@ -209,6 +234,7 @@ static void add_traces(struct comparison *comparison, const struct trace_list *l
             add_trace(&run, trace, side, model, traits);
             add_functions(&run, trace, side);
             add_calls(&run, trace, side);
+            add_gpus(&run, trace, side);
             changes_add_run(changes, side, &run, list->groups[i]);
         }
         changes_free(&run);
@@ -237,6 +263,7 @@ bool compare_traces(struct comparison *comparison, struct result *const *results
     if (ok) {
         add_traces(comparison, &list);
         add_warnings(comparison, &list);
+        trace_gpu_notes(list.traces, count, &comparison->notes, &comparison->arena);
     }
 
     for (size_t i = 0; i < count; i++) {

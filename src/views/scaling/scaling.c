@@ -7,6 +7,7 @@
 #include "views/scaling/loop_warnings.h"
 #include "views/scaling/study.h"
 #include "views/trace/findings.h"
+#include "views/trace/gpu_notes.h"
 
 /* Scaling is weak if the instructions of a thread stay above this share of the smallest trace's. */
 #define WEAK_THRESHOLD 0.9
@@ -174,6 +175,9 @@ static void add_rows(struct scaling *scaling)
     for (; factor->metric != NULL; factor++) {
         add_factor(scaling, factor, 0, traits);
     }
+    for (factor = pop_device_tree(scaling->model, traits); factor->metric != NULL; factor++) {
+        add_factor(scaling, factor, factor->depth, traits);
+    }
     add_formulas(scaling, plain_formulas);
 }
 
@@ -231,6 +235,7 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
         .rows = VECTOR_OF(struct scaling_row),
         .shown = VECTOR_OF(struct scaling_row),
         .warnings = VECTOR_OF(const char *),
+        .notes = VECTOR_OF(const char *),
     };
 
     for (size_t i = 0; i < paths->count; i++) {
@@ -252,6 +257,7 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
         scaling_take_loop_rows(scaling, &loops);
     }
     scaling_warn_of_loops(scaling);
+    trace_gpu_notes(scaling->traces.items, scaling->traces.count, &scaling->notes, &scaling->arena);
     trace_differences(scaling->traces.items, scaling->traces.count, scaling->reference,
                       &scaling->warnings, &scaling->arena);
     return true;
@@ -266,6 +272,7 @@ void scaling_free(struct scaling *scaling)
     vector_free(&scaling->rows);
     vector_free(&scaling->shown);
     vector_free(&scaling->warnings);
+    vector_free(&scaling->notes);
     arena_free(&scaling->arena);
 }
 

@@ -119,6 +119,10 @@ void scaling_print_table(const struct scaling *scaling, struct grid *grid, const
         grid_print(grid, &screen);
         fputc('\n', stream);
         screen_paragraph(&screen, TONE_PLAIN, "", footnote);
+        for (size_t i = 0; i < scaling->notes.count; i++) {
+            screen_paragraph(&screen, TONE_PLAIN, "",
+                             *(const char **)vector_at(&scaling->notes, i));
+        }
         return;
     }
 
@@ -126,6 +130,11 @@ void scaling_print_table(const struct scaling *scaling, struct grid *grid, const
     fputc('\n', stream);
     markdown_write(stream, footnote);
     fputc('\n', stream);
+    for (size_t i = 0; i < scaling->notes.count; i++) {
+        fputc('\n', stream);
+        markdown_write(stream, *(const char **)vector_at(&scaling->notes, i));
+        fputc('\n', stream);
+    }
     for (size_t i = 0; i < scaling->warnings.count; i++) {
         fputs("\nWarning: ", stream);
         markdown_write(stream, warnings[i]);

@@ -27,6 +27,7 @@ struct scaling {
     struct vector rows;     /* struct scaling_row, each before its parts */
     struct vector shown;    /* those of them that apply to such a program, for people */
     struct vector warnings; /* const char *: why the traces may not be comparable */
+    struct vector notes;    /* const char *: for people, after the table */
     struct arena arena;
 };
 

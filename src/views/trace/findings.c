@@ -4,7 +4,8 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "trace/records/events.h"
+#include "trace/records/gpu_events.h"
+#include "views/trace/gpu_findings.h"
 #include "views/trace/speeds.h"
 #include "views/writers/numbers.h"
 #include "views/writers/symbols.h"
@@ -217,7 +218,12 @@ static struct finding blame_late_start(const struct trace_summary *summary, stru
 /* Other findings and the cautions tell of these. */
 static bool is_told_elsewhere(const struct trace_summary *summary, size_t state)
 {
-    return !summary->has_states || state == STATE_NOT_CREATED || state == STATE_TRACING_DISABLED ||
+    bool is_of_runtime = state == STATE_LAUNCH || state == STATE_COPY ||
+                         state == STATE_SYNCHRONISATION || state == STATE_OTHER ||
+                         state == STATE_ALLOCATING;
+
+    return (is_of_runtime && summary->gpus.call_ns > summary->gpus.useful_call_ns) ||
+           !summary->has_states || state == STATE_NOT_CREATED || state == STATE_TRACING_DISABLED ||
            (trace_has_regions(summary) && state_is_of_openmp(state));
 }
 
@@ -275,6 +281,9 @@ static void add_causes(const struct trace_summary *summary, struct vector *findi
 void trace_findings(const struct trace_summary *summary, enum pop_model model,
                     struct vector *findings, struct arena *texts)
 {
+    if (!summary->has_lost_tail && summary->analysed_ns > 0) {
+        add_gpu_findings(summary, findings, texts);
+    }
     *(struct finding *)vector_push(findings) = trace_verdict(summary, model, texts);
     if (!summary->has_lost_tail && !summary->is_burst_mode && summary->analysed_ns > 0) {
         add_causes(summary, findings, texts);

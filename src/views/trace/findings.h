@@ -7,8 +7,9 @@
 
 #include "views/trace/verdict.h"
 
-/* Appends a few to a VECTOR_OF(struct finding): the verdict, then the code, the states and the
- * ranks behind the losses, the costliest first. All of these keep their texts in `texts`.
+/* Appends a few to a VECTOR_OF(struct finding): those of the GPUs, the verdict, then the code, the
+ * states and the ranks behind the losses, the costliest first. All of these keep their texts in
+ * `texts`.
  */
 void trace_findings(const struct trace_summary *summary, enum pop_model model,
                     struct vector *findings, struct arena *texts);

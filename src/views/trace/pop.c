@@ -3,11 +3,15 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "base/compiler.h"
+
 #define ALL_LOSSES "all time that is not computation"
 #define UNEVEN_RANKS "uneven work between ranks"
 #define STALLS "time in which even the busiest thread does not compute"
 #define DEPENDENCIES "ranks waiting for each other in turn"
 #define TRANSFER "time in MPI that an ideal network would save"
+#define IN_MPI "time that even the busiest rank spends in MPI"
+#define OFFLOAD "the host's time in the GPU's runtime, and its idle threads"
 
 enum {
     HYBRID = POP_MPI | POP_THREADS
@@ -38,7 +42,7 @@ static const struct pop_factor bsc_hybrid_tree[] = {
     {"communication_efficiency", "Communication efficiency", 1, 0, LOSS_STALLS,
      .has_stalls = true, .meaning = STALLS},
     {"mpi_communication_efficiency", "MPI communication efficiency", 2, HYBRID, LOSS_MPI,
-     .meaning = "time that even the busiest rank spends in MPI"},
+     .meaning = IN_MPI},
     {"serialisation_efficiency", "Serialisation efficiency", 3, POP_CALLS, LOSS_DEPENDENCIES,
      .meaning = DEPENDENCIES},
     {"transfer_efficiency", "Transfer efficiency", 3, POP_CALLS, LOSS_NETWORK, .meaning = TRANSFER},
@@ -51,6 +55,36 @@ static const struct pop_factor bsc_hybrid_tree[] = {
     {"openmp_parallel_efficiency", "OpenMP parallel efficiency", 0, HYBRID,
      .meaning = "the losses outside MPI together",
      .label_without_regions = "Thread parallel efficiency"},
+    {0},
+};
+
+static const struct pop_factor bsc_host_tree[] = {
+    {"parallel_efficiency", "Host parallel efficiency", 0, .meaning = ALL_LOSSES},
+    {"mpi_parallel_efficiency", "MPI parallel efficiency", 1, POP_MPI,
+     .meaning = "the MPI losses together"},
+    {"mpi_load_balance", "MPI load balance", 2, POP_MPI, LOSS_UNEVEN_RANKS,
+     .meaning = UNEVEN_RANKS},
+    {"mpi_communication_efficiency", "MPI communication efficiency", 2, POP_MPI, LOSS_MPI,
+     .meaning = IN_MPI},
+    {"serialisation_efficiency", "Serialisation efficiency", 3, POP_CALLS, LOSS_DEPENDENCIES,
+     .meaning = DEPENDENCIES},
+    {"transfer_efficiency", "Transfer efficiency", 3, POP_CALLS, LOSS_NETWORK, .meaning = TRANSFER},
+    {"device_offload_efficiency", "Offload efficiency", 1, 0, LOSS_OFFLOAD, .meaning = OFFLOAD},
+    {"load_balance", "Host load balance", 0, .meaning = "uneven work between all CPU threads"},
+    {"communication_efficiency", "Host communication efficiency", 0, .meaning = STALLS},
+    {0},
+};
+
+static const struct pop_factor device_tree[] = {
+    {"device_offload_efficiency", "Offload efficiency", 0, 0, LOSS_OFFLOAD, .meaning = OFFLOAD},
+    {"device_parallel_efficiency", "Device parallel efficiency", 0, POP_DEVICES,
+     .meaning = "all time in which devices do not compute"},
+    {"device_load_balance", "Device load balance", 1, POP_DEVICES, LOSS_UNEVEN_DEVICES,
+     .meaning = "uneven work between devices"},
+    {"device_communication_efficiency", "Device communication", 1, POP_DEVICES,
+     LOSS_DEVICE_TRANSFERS, .meaning = "transfers that no kernel hides"},
+    {"device_orchestration_efficiency", "Orchestration efficiency", 1, POP_DEVICES,
+     LOSS_IDLE_DEVICES, .meaning = "time in which even the busiest device has no work"},
     {0},
 };
 
@@ -91,7 +125,18 @@ const struct pop_factor *pop_tree(enum pop_model model, unsigned traits)
     if (model != POP_BSC) {
         return pypop_tree;
     }
+    if ((traits & (POP_GPU | POP_REGIONS | POP_USEFUL_RUNTIME)) == POP_GPU) {
+        return bsc_host_tree;
+    }
     return traits & POP_REGIONS || (traits & HYBRID) == HYBRID ? bsc_hybrid_tree : bsc_tree;
+}
+
+const struct pop_factor *pop_device_tree(enum pop_model model, unsigned traits)
+{
+    if (!(traits & POP_GPU)) {
+        return &device_tree[COUNT_OF(device_tree) - 1];
+    }
+    return pop_tree(model, traits) == bsc_host_tree ? &device_tree[1] : device_tree;
 }
 
 bool pop_applies(const struct pop_factor *factor, unsigned traits)

@@ -26,6 +26,9 @@ enum pop_trait {
     POP_THREADS = 1 << 2, /* regions, or a rank with several threads */
     POP_REGIONS = 1 << 3,
     POP_LED = 1 << 4, /* first threads and regions show all the work */
+    POP_GPU = 1 << 5, /* devices, or calls of their runtime */
+    POP_DEVICES = 1 << 6,
+    POP_USEFUL_RUNTIME = 1 << 7, /* those calls count as useful time, as in OTF2 */
 };
 
 /* What a factor loses. */
@@ -41,6 +44,10 @@ enum pop_loss {
     LOSS_THREAD_RUNTIME,
     LOSS_REGIONS,
     LOSS_SERIAL_CODE,
+    LOSS_OFFLOAD,
+    LOSS_UNEVEN_DEVICES,
+    LOSS_DEVICE_TRANSFERS,
+    LOSS_IDLE_DEVICES,
 };
 
 struct pop_factor {
@@ -60,6 +67,10 @@ const char *pop_model_name(enum pop_model model);
  * first is parallel efficiency. Any later one of depth 0 splits it in another way.
  */
 const struct pop_factor *pop_tree(enum pop_model model, unsigned traits);
+
+/* The same for its GPUs: none without them. It has the offload efficiency, unless the host's has.
+ */
+const struct pop_factor *pop_device_tree(enum pop_model model, unsigned traits);
 
 /* Whether it means anything for such a program. People are shown only these. */
 bool pop_applies(const struct pop_factor *factor, unsigned traits);

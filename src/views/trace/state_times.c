@@ -28,7 +28,13 @@ struct scan {
 
 static const struct thread_row *first_of_rank(const struct scan *scan, size_t index)
 {
-    return &scan->threads[index - smaller(index, (size_t)scan->threads[index].thread)];
+    size_t first = index - smaller(index, (size_t)scan->threads[index].thread);
+
+    /* Streams, which are not among the threads, may have numbers between theirs. */
+    while (scan->threads[first].rank != scan->threads[index].rank) {
+        first++;
+    }
+    return &scan->threads[first];
 }
 
 static void choose_threads(struct scan *scan)

@@ -12,42 +12,7 @@
 #include "trace/analyses/plausibility.h"
 #include "trace/records/events.h"
 #include "views/trace/code_names.h"
-
-typedef double row_weight(const void *row);
-
-struct weighed_row {
-    double weight;
-    size_t place;
-};
-
-static int compare_weighed(const void *left_row, const void *right_row)
-{
-    const struct weighed_row *left = left_row;
-    const struct weighed_row *right = right_row;
-    int order = THREE_WAY(right->weight, left->weight);
-
-    return order != 0 ? order : THREE_WAY(left->place, right->place);
-}
-
-static void sort_heaviest_first(struct vector *rows, row_weight *weigh)
-{
-    struct vector order = VECTOR_OF(struct weighed_row);
-    struct vector sorted = {.item_size = rows->item_size};
-
-    for (size_t i = 0; i < rows->count; i++) {
-        double weight = weigh(vector_at(rows, i));
-        vector_append(&order, &(struct weighed_row){isnan(weight) ? -INFINITY : weight, i}, 1);
-    }
-    vector_sort(&order, compare_weighed);
-
-    for (size_t i = 0; i < order.count; i++) {
-        const struct weighed_row *next = vector_at(&order, i);
-        vector_append(&sorted, vector_at(rows, next->place), 1);
-    }
-    vector_free(&order);
-    vector_free(rows);
-    *rows = sorted;
-}
+#include "views/trace/heaviest.h"
 
 static double weigh_rank(const void *row)
 {
@@ -79,6 +44,23 @@ static double weigh_site(const void *row)
     return site_excess_ns(row);
 }
 
+/* Before the other threads are dropped, since a rank may have nothing but streams. */
+static bool read_gpus(struct trace_summary *summary, const struct result *result,
+                      struct error *error)
+{
+    const struct thread_row *threads = summary->threads.rows.items;
+    int32_t first_rank = INT32_MAX;
+    int32_t last_rank = 0;
+
+    for (size_t i = 0; i < summary->threads.rows.count; i++) {
+        if (threads[i].application == summary->application) {
+            first_rank = threads[i].rank < first_rank ? threads[i].rank : first_rank;
+            last_rank = threads[i].rank;
+        }
+    }
+    return trace_gpus_load(&summary->gpus, result, first_rank, last_rank, error);
+}
+
 static void keep_application(struct trace_summary *summary)
 {
     struct thread_row *threads = summary->threads.rows.items;
@@ -89,12 +71,15 @@ static void keep_application(struct trace_summary *summary)
         if (threads[i].application >= summary->application_count) {
             summary->application_count = (int64_t)threads[i].application + 1;
         }
+        if (strcmp(threads[i].kind, CPU_KIND) != 0) {
+            continue;
+        }
+        summary->all_threads++;
         if (threads[i].application == summary->application) {
             string_set_intern(&hosts, threads[i].host, strlen(threads[i].host));
             threads[kept++] = threads[i];
         }
     }
-    summary->all_threads = (int64_t)summary->threads.rows.count;
     summary->threads.rows.count = kept;
     summary->host_count = hosts.count;
     string_set_free(&hosts);
@@ -285,7 +270,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
         return FAIL(error, "%s: holds a profile, and this needs a trace", summary->path);
     }
     if (!read_attributes(summary, result, error) || !read_tables(summary, result, error) ||
-        !trace_phases_load(&summary->phases, result, error)) {
+        !trace_phases_load(&summary->phases, result, error) || !read_gpus(summary, result, error)) {
         return false;
     }
 
@@ -295,6 +280,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
                           &summary->texts, error)) {
         return false;
     }
+    summary->traits |= gpus_traits(&summary->gpus);
     summary->has_lost_tail = analyses_lost_tail(summary);
     summary->has_unresolved_callers = forget_unresolved_callers(&summary->sites);
     summary->totals.useful_ns = summary->has_only_operators ? 0 : summary->totals.useful_ns;
@@ -312,6 +298,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
 void trace_summary_free(struct trace_summary *summary)
 {
     trace_phases_free(&summary->phases);
+    trace_gpus_free(&summary->gpus);
     vector_free(&summary->ranks);
     table_free(&summary->threads);
     table_free(&summary->windows);
@@ -329,17 +316,17 @@ void trace_summary_free(struct trace_summary *summary)
 
 bool trace_has_efficiency(const struct trace_summary *summary)
 {
-    return summary->totals.useful_ns != 0 && !summary->has_lost_tail;
+    return (summary->totals.useful_ns != 0 || summary->traits & POP_GPU) && !summary->has_lost_tail;
 }
 
 double trace_efficiency(const struct trace_summary *summary, enum pop_model model,
                         const char *metric)
 {
     const struct efficiency_row *rows = summary->efficiency.rows.items;
+    const char *model_name = pop_model_name(text_starts_with(metric, "device_") ? POP_BSC : model);
 
     for (size_t i = 0; summary->has_states && i < summary->efficiency.rows.count; i++) {
-        if (strcmp(rows[i].model, pop_model_name(model)) == 0 &&
-            strcmp(rows[i].metric, metric) == 0) {
+        if (strcmp(rows[i].model, model_name) == 0 && strcmp(rows[i].metric, metric) == 0) {
             return factor_is_impossible(&rows[i]) ? NAN : rows[i].value;
         }
     }

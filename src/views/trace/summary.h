@@ -9,6 +9,7 @@
 #include "tables/common_tables.h"
 #include "tables/trace_tables.h"
 #include "trace/analyses/rates.h"
+#include "views/trace/gpus.h"
 #include "views/trace/main_loop.h"
 #include "views/trace/pop.h"
 #include "views/trace/state_times.h"
@@ -54,10 +55,11 @@ struct trace_summary {
     bool has_unnamed_regions; /* OpenMP regions, though `functions` is empty */
     struct trace_totals totals;
     struct trace_phases phases;
+    struct trace_gpus gpus;
     struct state_times states;
 
     struct vector ranks;     /* struct rank_load, the most useful time first */
-    struct table threads;    /* struct thread_row, by rank and thread */
+    struct table threads;    /* struct thread_row: the CPU threads, by rank and thread */
     struct table windows;    /* struct window_row */
     struct table efficiency; /* struct efficiency_row; see trace_efficiency() */
     struct table functions;  /* struct function_row, the most time lost first */

@@ -10,6 +10,7 @@ enum {
 static trace_section *const sections[] = {
     print_trace_overview,
     print_trace_efficiency,
+    print_trace_gpus,
     print_trace_phases,
     print_trace_event_efficiency,
     print_trace_functions,

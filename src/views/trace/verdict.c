@@ -31,6 +31,8 @@ static const struct remedy remedies[] = {
     [LOSS_REGIONS] = {"Start with the functions that lose most time.", .section = "openmp"},
     [LOSS_SERIAL_CODE] = {"Parallelise the code between the regions.", "openmp",
                           "serial code, which leaves the other threads idle"},
+    [LOSS_OFFLOAD] = {"If the devices are busy meanwhile, only the host's cores are lost.",
+                      .section = "devices"},
 };
 
 const char *advice_on_state(size_t state)
@@ -320,7 +322,8 @@ struct finding trace_verdict(const struct trace_summary *summary, enum pop_model
 
     struct finding verdict = name_largest_loss(summary, model, efficiency, texts);
     verdict.loss_ns = (1 - efficiency) * trace_runtime_ns(summary, model);
-    verdict.text = arena_format(texts, "Parallel efficiency is %s%s",
+    verdict.text = arena_format(texts, "%s efficiency is %s%s",
+                                summary->traits & POP_GPU ? "Host parallel" : "Parallel",
                                 human_percent(efficiency).text, verdict.text);
     return verdict;
 }

@@ -8,7 +8,7 @@ enum {
 
 struct open_region {
     const struct region_meaning *meaning;
-    enum region_class class; /* an MPI call within another is of none */
+    enum region_class class; /* an MPI or GPU call within another is of none */
     bool forks;              /* it stands in for a fork that was not recorded */
 
     /* These depend on the regions around it. */
@@ -152,8 +152,11 @@ bool activity_enter(struct activity *activity, const struct region_meaning *regi
 
     struct open_region *opened = vector_extend(&activity->open, 1);
     *opened = (struct open_region){.meaning = region, .class = region->class};
-    if (region->class == REGION_MPI_CALL && activity->call != NULL) {
+    if ((region->class == REGION_MPI_CALL && activity->call != NULL) ||
+        (region->class == REGION_GPU_CALL && activity->is_in_gpu_call)) {
         opened->class = REGION_OTHER;
+    } else if (region->class == REGION_GPU_CALL) {
+        activity->is_in_gpu_call = true;
     } else if (region->class == REGION_MPI_CALL) {
         activity->call = region;
         activity->call_start = activity->time;
@@ -181,6 +184,9 @@ static void close_at(struct activity *activity, size_t place)
     }
     if (closed.class == REGION_MPI_CALL) {
         activity->call = NULL;
+    }
+    if (closed.class == REGION_GPU_CALL) {
+        activity->is_in_gpu_call = false;
     }
     if (closed.forks) {
         activity_fork(activity, false);

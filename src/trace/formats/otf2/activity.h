@@ -22,6 +22,7 @@ struct activity {
     struct vector open;                /* the regions, the innermost last */
     const struct region_meaning *call; /* the open MPI call, or NULL */
     uint64_t call_start;
+    bool is_in_gpu_call;
     uint64_t teams;
     uint64_t forks;
     bool is_off;

@@ -88,12 +88,12 @@ static OTF2_CallbackCode take_location_group(void *context, OTF2_LocationGroupRe
                                              OTF2_LocationGroupRef creator)
 {
     struct definitions *all = context;
+    bool is_context =
+        type == OTF2_LOCATION_GROUP_TYPE_ACCELERATOR && creator != OTF2_UNDEFINED_LOCATION_GROUP;
 
     (void)name;
-    (void)type;
-    (void)creator;
     *(struct location_group_definition *)map_enter(&all->location_groups, &id, NULL) =
-        (struct location_group_definition){id, node};
+        (struct location_group_definition){id, node, is_context ? creator : id};
     return OTF2_CALLBACK_SUCCESS;
 }
 

@@ -28,6 +28,7 @@ struct node_definition {
 struct location_group_definition {
     uint32_t id;
     uint32_t node;
+    uint32_t process; /* the group that created a context, or else its own id */
 };
 
 struct location_definition {

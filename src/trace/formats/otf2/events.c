@@ -4,12 +4,13 @@
 #include "trace/formats/otf2/callbacks.h"
 
 void events_begin_thread(struct thread_events *events, struct archive_meanings *meanings,
-                         struct activity activity, uint64_t clock_shift)
+                         struct activity activity, uint64_t clock_shift, bool is_stream)
 {
     events_free(events);
     *events = (struct thread_events){
         .meanings = meanings,
         .clock_shift = clock_shift,
+        .is_stream = is_stream,
         .activity = activity,
         .messages = messages_make(&events->activity, &meanings->communicators),
     };
@@ -35,7 +36,7 @@ void events_end_thread(struct thread_events *events, const char *path, struct wa
          order, events->fallen_totals},
     };
 
-    if (events->has_begun) {
+    if (events->has_begun && !events->is_stream) {
         messages_settle(&events->messages, UINT64_MAX);
         activity_end(&events->activity);
     }
@@ -58,8 +59,7 @@ static uint64_t time_of(const struct thread_events *events, uint64_t ticks)
     return saturating_add(definitions_nanoseconds(definitions, since_start), events->clock_shift);
 }
 
-/* Sets the thread's time. Returns false if the event cannot be taken. */
-static bool advance(struct thread_events *events, uint64_t ticks)
+bool events_advance(struct thread_events *events, uint64_t ticks)
 {
     if (ticks == events->latest_ticks && events->has_begun) {
         return true;
@@ -76,17 +76,19 @@ static bool advance(struct thread_events *events, uint64_t ticks)
     }
     if (!events->has_begun) {
         events->has_begun = true;
-        activity_begin(&events->activity);
+        if (!events->is_stream) {
+            activity_begin(&events->activity);
+        }
     }
     return true;
 }
 
-static OTF2_CallbackCode outcome(const struct thread_events *events)
+OTF2_CallbackCode events_outcome(const struct thread_events *events)
 {
     return events->fault == NULL ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
 }
 
-static const struct region_meaning *find_region(struct thread_events *events, uint32_t id)
+const struct region_meaning *events_find_region(struct thread_events *events, uint32_t id)
 {
     const struct region_meaning *region = MAP_FIND(&events->meanings->regions, &id);
 
@@ -107,10 +109,10 @@ static uint32_t region_of_context(const struct thread_events *events, uint32_t i
 static OTF2_CallbackCode take_enter(EVENT_PARAMETERS, OTF2_RegionRef id)
 {
     struct thread_events *events = context;
-    const struct region_meaning *region = find_region(events, id);
+    const struct region_meaning *region = events_find_region(events, id);
 
-    if (region == NULL || !advance(events, ticks)) {
-        return outcome(events);
+    if (region == NULL || !events_advance(events, ticks)) {
+        return events_outcome(events);
     }
     if (region->class == REGION_MPI_CALL) {
         messages_settle(&events->messages, events->activity.time);
@@ -118,18 +120,18 @@ static OTF2_CallbackCode take_enter(EVENT_PARAMETERS, OTF2_RegionRef id)
     if (!activity_enter(&events->activity, region)) {
         events->fault = "more than 65536 regions are open, which is the limit";
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_leave(EVENT_PARAMETERS, OTF2_RegionRef id)
 {
     struct thread_events *events = context;
-    const struct region_meaning *region = find_region(events, id);
+    const struct region_meaning *region = events_find_region(events, id);
 
-    if (region != NULL && advance(events, ticks)) {
+    if (region != NULL && events_advance(events, ticks)) {
         activity_leave(&events->activity, region);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_context_enter(EVENT_PARAMETERS, OTF2_CallingContextRef id,
@@ -150,13 +152,13 @@ static OTF2_CallbackCode take_sample(EVENT_PARAMETERS, OTF2_CallingContextRef id
                                      OTF2_InterruptGeneratorRef source MAYBE_UNUSED)
 {
     struct thread_events *events = context;
-    const struct region_meaning *region = find_region(events, region_of_context(events, id));
+    const struct region_meaning *region = events_find_region(events, region_of_context(events, id));
 
-    if (region != NULL && advance(events, ticks) && region->class != REGION_MPI_CALL) {
+    if (region != NULL && events_advance(events, ticks) && region->class != REGION_MPI_CALL) {
         activity_add_events(&events->activity, events->activity.time,
                             (const uint64_t[]){EVENT_SAMPLE, region->value}, 1);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_send(EVENT_PARAMETERS, uint32_t partner, OTF2_CommRef communicator,
@@ -164,10 +166,10 @@ static OTF2_CallbackCode take_send(EVENT_PARAMETERS, uint32_t partner, OTF2_Comm
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_send(&events->messages, (struct envelope){partner, communicator, tag, size});
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_immediate_send(EVENT_PARAMETERS, uint32_t partner,
@@ -183,30 +185,30 @@ static OTF2_CallbackCode take_receive(EVENT_PARAMETERS, uint32_t partner, OTF2_C
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_receive(&events->messages, (struct envelope){partner, communicator, tag, size});
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_request(EVENT_PARAMETERS, uint64_t request)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_begin_request(&events->messages, request);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_cancellation(EVENT_PARAMETERS, uint64_t request)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_cancel_request(&events->messages, request);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_immediate_receive(EVENT_PARAMETERS, uint32_t partner,
@@ -215,11 +217,11 @@ static OTF2_CallbackCode take_immediate_receive(EVENT_PARAMETERS, uint32_t partn
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_end_receive(&events->messages, request,
                              (struct envelope){partner, communicator, tag, size});
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_collective(EVENT_PARAMETERS, OTF2_CollectiveOp operation MAYBE_UNUSED,
@@ -228,10 +230,10 @@ static OTF2_CallbackCode take_collective(EVENT_PARAMETERS, OTF2_CollectiveOp ope
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_collective(&events->messages, communicator, root);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_immediate_collective(EVENT_PARAMETERS,
@@ -242,10 +244,10 @@ static OTF2_CallbackCode take_immediate_collective(EVENT_PARAMETERS,
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         messages_end_collective(&events->messages, request, communicator, root);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_fork(EVENT_PARAMETERS, OTF2_Paradigm model MAYBE_UNUSED,
@@ -253,40 +255,40 @@ static OTF2_CallbackCode take_fork(EVENT_PARAMETERS, OTF2_Paradigm model MAYBE_U
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_fork(&events->activity, true);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_join(EVENT_PARAMETERS, OTF2_Paradigm model MAYBE_UNUSED)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_fork(&events->activity, false);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_team_begin(EVENT_PARAMETERS, OTF2_CommRef team MAYBE_UNUSED)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_team(&events->activity, true);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_team_end(EVENT_PARAMETERS, OTF2_CommRef team MAYBE_UNUSED)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_team(&events->activity, false);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_metrics(EVENT_PARAMETERS, OTF2_MetricRef id, uint8_t count,
@@ -295,59 +297,59 @@ static OTF2_CallbackCode take_metrics(EVENT_PARAMETERS, OTF2_MetricRef id, uint8
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         events->fallen_totals +=
             counters_take(&events->meanings->counters, &events->activity, id, values, count);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_switch(EVENT_PARAMETERS, OTF2_MeasurementMode mode)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_switch(&events->activity, mode == OTF2_MEASUREMENT_ON);
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 static OTF2_CallbackCode take_flush(EVENT_PARAMETERS, OTF2_TimeStamp stop)
 {
     struct thread_events *events = context;
 
-    if (advance(events, ticks)) {
+    if (events_advance(events, ticks)) {
         activity_flush(&events->activity, time_of(events, stop));
     }
-    return outcome(events);
+    return events_outcome(events);
 }
 
 /* These can be the first or the last event of a thread, and only show that it exists. */
 static OTF2_CallbackCode take_program_end(EVENT_PARAMETERS, int64_t status MAYBE_UNUSED)
 {
-    advance(context, ticks);
-    return outcome(context);
+    events_advance(context, ticks);
+    return events_outcome(context);
 }
 
 static OTF2_CallbackCode take_program_begin(EVENT_PARAMETERS, OTF2_StringRef name MAYBE_UNUSED,
                                             uint32_t count MAYBE_UNUSED,
                                             const OTF2_StringRef *arguments MAYBE_UNUSED)
 {
-    advance(context, ticks);
-    return outcome(context);
+    events_advance(context, ticks);
+    return events_outcome(context);
 }
 
 static OTF2_CallbackCode take_thread_mark(EVENT_PARAMETERS, OTF2_CommRef contingent MAYBE_UNUSED,
                                           uint64_t number MAYBE_UNUSED)
 {
-    advance(context, ticks);
-    return outcome(context);
+    events_advance(context, ticks);
+    return events_outcome(context);
 }
 
 static OTF2_CallbackCode take_window(EVENT_PARAMETERS, OTF2_RmaWinRef window MAYBE_UNUSED)
 {
-    advance(context, ticks);
-    return outcome(context);
+    events_advance(context, ticks);
+    return events_outcome(context);
 }
 
 OTF2_EvtReaderCallbacks *events_callbacks(void)

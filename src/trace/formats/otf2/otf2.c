@@ -7,6 +7,7 @@
 #include "trace/formats/otf2/clocks.h"
 #include "trace/formats/otf2/events.h"
 #include "trace/formats/otf2/shares.h"
+#include "trace/formats/otf2/stream_events.h"
 
 enum {
     STORED_EVENT_SIZE = 10,   /* about what an event takes in its file */
@@ -25,6 +26,7 @@ struct reader {
     uint64_t *clock_shifts; /* of each rank */
 
     OTF2_EvtReaderCallbacks *callbacks;
+    OTF2_EvtReaderCallbacks *stream_callbacks;
     struct thread_events events;
     size_t next_thread;     /* the open one, if there is one */
     uint64_t thread_events; /* read of that one */
@@ -41,6 +43,7 @@ static void *create(const struct trace_source *source)
     reader->definitions = definitions_make();
     reader->threads = VECTOR_OF(struct archive_thread);
     reader->callbacks = events_callbacks();
+    reader->stream_callbacks = stream_events_callbacks();
     reader->progress.sequence = first_sequence_of(source->team);
     return reader;
 }
@@ -51,6 +54,7 @@ static void destroy(void *state)
 
     events_free(&reader->events);
     OTF2_EvtReaderCallbacks_Delete(reader->callbacks);
+    OTF2_EvtReaderCallbacks_Delete(reader->stream_callbacks);
     free(reader->clock_shifts);
     map_free(&reader->meanings.regions);
     counters_free(&reader->meanings.counters);
@@ -141,17 +145,6 @@ static bool align_clocks(struct reader *reader, size_t rank_count, struct error 
     return true;
 }
 
-static uint64_t count_streams(const struct definitions *definitions)
-{
-    const struct location_definition *locations = definitions->locations.entries.items;
-    uint64_t count = 0;
-
-    for (size_t i = 0; i < definitions->locations.entries.count; i++) {
-        count += locations[i].type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM;
-    }
-    return count;
-}
-
 static bool describe(void *state, struct trace *trace, struct error *error)
 {
     struct reader *reader = state;
@@ -161,12 +154,10 @@ static bool describe(void *state, struct trace *trace, struct error *error)
     labels_name_states(&trace->labels);
     reader->meanings = (struct archive_meanings){
         .definitions = definitions,
-        .regions = regions_interpret(definitions, &trace->labels),
+        .regions = regions_interpret(definitions, trace->header.roles.count > 0, &trace->labels),
         .counters = counters_make(definitions, &trace->labels),
         .communicators = communicators_make(definitions),
     };
-    warn(reader, "unread_stream", "the events of a GPU stream were not read",
-         count_streams(definitions));
 
     size_t rank_count = trace->header.ranks.count;
     reader->clock_shifts = allocate(rank_count, sizeof *reader->clock_shifts);
@@ -189,13 +180,15 @@ static bool open_thread(struct reader *reader, struct recorder *recorder)
     reader->thread_events = 0;
     events_begin_thread(&reader->events, &reader->meanings,
                         activity_make(recorder, thread->rank, thread->thread),
-                        reader->clock_shifts[thread->rank]);
-    return archive_open_location(&reader->archive, thread->location, reader->callbacks,
+                        reader->clock_shifts[thread->rank], thread->is_stream);
+    return archive_open_location(&reader->archive, thread->location,
+                                 thread->is_stream ? reader->stream_callbacks : reader->callbacks,
                                  &reader->events, &reader->error);
 }
 
 static void close_thread(struct reader *reader)
 {
+    stream_events_end(&reader->events);
     events_end_thread(&reader->events, reader->archive.events_path, reader->source.warnings);
     archive_close_location(&reader->archive);
     reader->finished_size += open_file_size(reader);

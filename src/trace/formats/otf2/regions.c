@@ -4,11 +4,14 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "trace/records/gpu_names.h"
+#include "trace/records/gpu_recorder.h"
 #include "trace/records/mpi_names.h"
 
 enum label_block {
     BLOCK_NAMES = 1,
     BLOCK_LINES,
+    BLOCK_COPIES,
     BLOCK_MPI, /* and one more for each further type of call */
 };
 
@@ -47,6 +50,17 @@ static void share_blocks(struct labels *labels)
         labels_share_values(labels, EVENT_CALLER_LINE + level, BLOCK_LINES);
         free(label);
     }
+}
+
+static void share_gpu_blocks(struct labels *labels)
+{
+    gpu_label_types(labels);
+    labels_share_values(labels, EVENT_CUDA_CALL, BLOCK_NAMES);
+    labels_share_values(labels, EVENT_KERNEL, BLOCK_NAMES);
+    labels_share_values(labels, EVENT_COPY, BLOCK_COPIES);
+    labels_set_value(labels, BLOCK_COPIES, COPY_VALUE_TO_DEVICE, "Memcpy HtoD");
+    labels_set_value(labels, BLOCK_COPIES, COPY_VALUE_TO_HOST, "Memcpy DtoH");
+    labels_set_value(labels, BLOCK_COPIES, COPY_VALUE_UNKNOWN, "Memcpy");
 }
 
 /* "LINE (FILE)", as Extrae has it. Without a file, the name must tell the places apart. */
@@ -94,7 +108,8 @@ static struct region_meaning as_mpi_call(const char *name, struct string_set *na
     }
     labels_set_value(labels, BLOCK_MPI + call.type - EVENT_MPI_POINT_TO_POINT, call.value, label);
     free(label);
-    return (struct region_meaning){0, REGION_MPI_CALL, call.type, call.value, call.state};
+    return (struct region_meaning){
+        .class = REGION_MPI_CALL, .type = call.type, .value = call.value, .state = call.state};
 }
 
 /* Within a barrier a thread may run a task, so every construct sets the state anew. */
@@ -117,6 +132,25 @@ static struct region_meaning as_openmp(OTF2_RegionRole role)
     }
 }
 
+static bool is_gpu_call(const struct region_definition *region)
+{
+    return region->role != OTF2_REGION_ROLE_ARTIFICIAL &&
+           (region->paradigm == OTF2_PARADIGM_CUDA || region->paradigm == OTF2_PARADIGM_HIP ||
+            region->paradigm == OTF2_PARADIGM_OPENACC || region->paradigm == OTF2_PARADIGM_OPENCL);
+}
+
+/* Score-P can fill a stream's idle time with an artificial region. */
+static enum stream_region on_stream(const struct region_definition *region, const char *name)
+{
+    if (region->role == OTF2_REGION_ROLE_ARTIFICIAL) {
+        return STREAM_IDLE;
+    }
+    if (region->role == OTF2_REGION_ROLE_DATA_TRANSFER) {
+        return STREAM_COPY;
+    }
+    return kernel_communicates(name) ? STREAM_COMMUNICATION : STREAM_KERNEL;
+}
+
 static struct region_meaning as_any_other(const struct region_definition *region, const char *name)
 {
     static const char *const waits[] = {"pthread_join", "pthread_cond_wait",
@@ -127,6 +161,10 @@ static struct region_meaning as_any_other(const struct region_definition *region
 
     if (region->paradigm == OTF2_PARADIGM_OPENMP) {
         return as_openmp(region->role);
+    }
+    if (is_gpu_call(region)) {
+        return (struct region_meaning){
+            .class = REGION_GPU_CALL, .type = EVENT_CUDA_CALL, .state = SAME_STATE};
     }
     if (text_is_one_of(name, waits)) {
         return (struct region_meaning){.state = STATE_SYNCHRONISATION};
@@ -139,12 +177,14 @@ static struct region_meaning as_any_other(const struct region_definition *region
     return (struct region_meaning){.state = SAME_STATE};
 }
 
-struct map regions_interpret(const struct definitions *definitions, struct labels *labels)
+struct map regions_interpret(const struct definitions *definitions, bool has_streams,
+                             struct labels *labels)
 {
     const struct region_definition *regions = definitions->regions.entries.items;
     struct map meanings = MAP_OF(struct region_meaning, uint32_t);
     struct string_set names = {0};
     struct string_set mpi_names = {0};
+    bool uses_gpus = has_streams;
 
     share_blocks(labels);
     for (size_t i = 0; i < definitions->regions.entries.count; i++) {
@@ -162,6 +202,12 @@ struct map regions_interpret(const struct definitions *definitions, struct label
             meaning->value = label_name(definitions, &regions[i], &names, labels);
         }
         meaning->id = regions[i].id;
+        meaning->on_stream = on_stream(&regions[i], name);
+        uses_gpus |=
+            meaning->class == REGION_GPU_CALL && regions[i].role == OTF2_REGION_ROLE_WRAPPER;
+    }
+    if (uses_gpus) {
+        share_gpu_blocks(labels);
     }
     string_set_free(&names);
     string_set_free(&mpi_names);

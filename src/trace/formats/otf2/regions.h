@@ -15,6 +15,22 @@ enum region_class {
     REGION_FUNCTION,
     REGION_PARALLEL,
     REGION_TASK,
+    REGION_GPU_CALL,
+};
+
+/* What a region is on a GPU's stream. */
+enum stream_region {
+    STREAM_KERNEL,
+    STREAM_COMMUNICATION,
+    STREAM_COPY,
+    STREAM_IDLE,
+};
+
+/* Of EVENT_COPY. */
+enum copy_value {
+    COPY_VALUE_TO_DEVICE = 1,
+    COPY_VALUE_TO_HOST,
+    COPY_VALUE_UNKNOWN,
 };
 
 #define SAME_STATE UINT32_MAX /* as in the region around it */
@@ -25,6 +41,7 @@ struct region_meaning {
     uint32_t type;  /* of its event; 0 for REGION_OTHER */
     uint32_t value; /* of that event, and of those for its source line and for it as a caller */
     uint32_t state;
+    enum stream_region on_stream;
 };
 
 enum {
@@ -32,6 +49,7 @@ enum {
 };
 
 /* Returns a MAP_OF(struct region_meaning, uint32_t), and adds the labels. */
-struct map regions_interpret(const struct definitions *definitions, struct labels *labels);
+struct map regions_interpret(const struct definitions *definitions, bool has_streams,
+                             struct labels *labels);
 
 #endif

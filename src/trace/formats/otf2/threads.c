@@ -1,6 +1,7 @@
 #include "trace/formats/otf2/threads.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* Puts the location groups in the order of their ranks. */
 struct group_order {
@@ -9,7 +10,8 @@ struct group_order {
 };
 
 struct ordered_location {
-    uint64_t order; /* of its group */
+    uint64_t order; /* of its process */
+    bool is_stream;
     uint64_t location;
 };
 
@@ -43,8 +45,20 @@ static int compare_locations(const void *left, const void *right)
     const struct ordered_location *a = left;
     const struct ordered_location *b = right;
 
-    return a->order != b->order ? THREE_WAY(a->order, b->order)
-                                : THREE_WAY(a->location, b->location);
+    if (a->order != b->order) {
+        return THREE_WAY(a->order, b->order);
+    }
+    return a->is_stream != b->is_stream ? THREE_WAY(a->is_stream, b->is_stream)
+                                        : THREE_WAY(a->location, b->location);
+}
+
+static uint32_t process_of(const struct definitions *definitions,
+                           const struct location_definition *location)
+{
+    const struct location_group_definition *group =
+        map_find(&definitions->location_groups, &location->group);
+
+    return group != NULL ? group->process : location->group;
 }
 
 static struct vector sort_locations(const struct definitions *definitions, const struct map *orders)
@@ -53,12 +67,14 @@ static struct vector sort_locations(const struct definitions *definitions, const
     struct vector sorted = VECTOR_OF(struct ordered_location);
 
     for (size_t i = 0; i < definitions->locations.entries.count; i++) {
-        const struct group_order *in_world = map_find(orders, &locations[i].group);
-        uint64_t order =
-            in_world != NULL ? in_world->order : definitions->world.count + locations[i].group;
+        uint32_t process = process_of(definitions, &locations[i]);
+        const struct group_order *in_world = map_find(orders, &process);
+        uint64_t order = in_world != NULL ? in_world->order : definitions->world.count + process;
+        bool is_stream = locations[i].type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM;
 
-        if (locations[i].type == OTF2_LOCATION_TYPE_CPU_THREAD) {
-            vector_append(&sorted, &(struct ordered_location){order, locations[i].id}, 1);
+        if (is_stream || locations[i].type == OTF2_LOCATION_TYPE_CPU_THREAD) {
+            vector_append(&sorted, &(struct ordered_location){order, is_stream, locations[i].id},
+                          1);
         }
     }
     vector_sort(&sorted, compare_locations);
@@ -78,6 +94,7 @@ bool threads_list(const struct definitions *definitions, struct vector *threads,
         bool begins_rank = i > 0 && locations[i].order != locations[i - 1].order;
 
         thread.location = locations[i].location;
+        thread.is_stream = locations[i].is_stream;
         thread.rank += begins_rank;
         thread.thread = i == 0 || begins_rank ? 0 : thread.thread + 1;
         vector_append(threads, &thread, 1);
@@ -121,6 +138,14 @@ static void describe_clock(const struct definitions *definitions, struct trace_h
     }
 }
 
+/* Score-P names a stream "CUDA[DEVICE:STREAM]", or the like for HIP. */
+static int32_t device_of(const char *name)
+{
+    const char *bracket = name != NULL ? strchr(name, '[') : NULL;
+
+    return bracket != NULL ? (int32_t)smaller(strtoull(bracket + 1, NULL, 10), INT32_MAX) : 0;
+}
+
 void threads_describe(const struct definitions *definitions, const struct vector *threads,
                       struct trace *trace)
 {
@@ -133,12 +158,18 @@ void threads_describe(const struct definitions *definitions, const struct vector
         names_add(&trace->names, &trace->names.threads,
                   definitions_string(definitions, location->name));
         if (i + 1 == threads->count || all[i + 1].rank != all[i].rank) {
-            header_add_rank(
-                &trace->header, all[i].thread + 1,
-                number_node(definitions, location->group, &node_numbers, &trace->names));
+            header_add_rank(&trace->header, all[i].thread + 1,
+                            number_node(definitions, process_of(definitions, location),
+                                        &node_numbers, &trace->names));
         }
     }
     header_end_application(&trace->header);
+    for (uint32_t i = 0; i < threads->count; i++) {
+        if (all[i].is_stream) {
+            int32_t device = device_of(names_at(&trace->names.threads, i));
+            header_set_role(&trace->header, i, (struct thread_role){THREAD_STREAM, device});
+        }
+    }
     trace->header.node_count = node_numbers.entries.count;
     describe_clock(definitions, &trace->header);
     map_free(&node_numbers);

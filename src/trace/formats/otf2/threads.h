@@ -1,7 +1,8 @@
 /* The ranks and threads among an archive's locations.
  *
  * A rank is a location group that has CPU threads: first those of MPI's world in its order, then
- * any others by id. Its threads are in the order of their ids.
+ * any others by id. Its threads are in the order of their ids, and then come the streams of its
+ * GPUs.
  */
 #ifndef SHARDPROF_TRACE_FORMATS_OTF2_THREADS_H
 #define SHARDPROF_TRACE_FORMATS_OTF2_THREADS_H
@@ -13,6 +14,7 @@ struct archive_thread {
     uint64_t location;
     uint32_t rank;
     uint32_t thread;
+    bool is_stream;
 };
 
 /* Fills a VECTOR_OF(struct archive_thread), in the order of ranks and threads. The error names no

@@ -1,5 +1,7 @@
 #include "trace/formats/paraver/record_lines.h"
 
+#include "trace/records/gpu_recorder.h"
+
 #include <inttypes.h>
 
 enum record_kind {
@@ -184,7 +186,7 @@ static enum line_outcome take_message(const struct line_rules *rules, struct rec
     message.tag = fields[FIELD_TAG];
 
     if (is_stream_link(recorder->settings.header, &message)) {
-        recorder_add_link(recorder, &message);
+        recorder_add_stream_arrow(recorder, &message);
         return LINE_STREAM_LINK;
     }
     recorder_add_message(recorder, &message);

@@ -43,6 +43,7 @@ static void add_threads(struct trace_summary *summary, const struct vector *rows
     }
     for (size_t i = 0; i < rows->count; i++) {
         *(struct thread_row *)vector_push(&summary->threads.rows) = (struct thread_row){
+            .kind = CPU_KIND,
             .rank = times[i].rank,
             .thread = times[i].thread,
             .host = "",

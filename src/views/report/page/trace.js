@@ -4,6 +4,7 @@ import {callsSection, otherCallsSection, waitsSection} from './calls.js';
 import {ACCEPTABLE, tone} from './colours.js';
 import {html, note, section} from './dom.js';
 import {decimal, duration, percent, whole} from './format.js';
+import {gpusSection} from './gpus.js';
 import {loadsSection} from './loads.js';
 import {messagesSection} from './messages.js';
 import {phasesSection} from './phases.js';
@@ -13,21 +14,36 @@ import {meter, treeRow} from './table.js';
 import {timelineSection} from './timeline.js';
 
 /**
+ * @param {string} title
+ * @param {Factor[]} factors
+ * @returns {HTMLElement}
+ */
+function popTree(title, factors) {
+    const rows = factors.map(factor => treeRow(factor,
+        html(`td.${tone(factor.value)}`, percent(factor.value)),
+        html('td', factor.value !== null && meter(factor.value, tone(factor.value))),
+        html('td.name.faint', factor.loss)));
+    const head = html('tr', html('th.name', title), html('th', 'Value'), html('th'),
+        html('th.name', 'What lowers it'));
+
+    return html('div.scroller',
+        html('table.tree.pop', html('thead', head), html('tbody', ...rows)));
+}
+
+/**
  * @param {Trace} trace
  * @returns {Child}
  */
 function popSection(trace) {
-    const rows = trace.factors.map(factor => treeRow(factor,
-        html(`td.${tone(factor.value)}`, percent(factor.value)),
-        html('td', factor.value !== null && meter(factor.value, tone(factor.value))),
-        html('td.name.faint', factor.loss)));
-    const head = html('tr', html('th.name', 'Factor'), html('th', 'Value'), html('th'),
-        html('th.name', 'What lowers it'));
+    const sides = [['Host', trace.factors], ['Devices', trace.device_factors]]
+        .filter(([, factors]) => factors.length > 0);
+    const trees = sides.length > 1 ? html('div.columns', ...sides.map(side => popTree(...side))) :
+        sides.length > 0 && popTree('Factor', sides[0][1]);
 
-    return rows.length > 0 && section('efficiency', 'Efficiency',
+    return trees && section('efficiency', 'Efficiency',
         note(`The POP hierarchy in the ${trace.model} model. Each factor is made of those ` +
             `indented below it. One under ${100 * ACCEPTABLE}%, the mark, needs attention.`),
-        html('div.scroller', html('table.tree.pop', html('thead', head), html('tbody', ...rows))));
+        trees);
 }
 
 /**
@@ -43,6 +59,7 @@ export function traceSections(trace) {
                 ['On an ideal network', duration(trace.ideal_duration_ns)],
             ['Ranks', whole(trace.ranks)],
             ['Threads', whole(trace.threads)],
+            trace.gpus && trace.gpus.devices.total && ['GPUs', whole(trace.gpus.devices.total)],
             ['Nodes', whole(trace.hosts)],
             trace.ipc && ['IPC', decimal(trace.ipc)],
             trace.gigahertz && ['Frequency', `${decimal(trace.gigahertz)} GHz`],
@@ -50,6 +67,7 @@ export function traceSections(trace) {
         trace.window && note(`All figures are for the window ${trace.window}.`),
         ...findings(trace),
         popSection(trace),
+        gpusSection(trace),
         phasesSection(trace),
         timelineSection(trace),
         loadsSection(trace),

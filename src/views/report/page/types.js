@@ -68,6 +68,8 @@
  */
 
 /**
+ * @typedef {{label: string, depth: number, loss: string, value: ?number}} Factor
+ *
  * @typedef {Object} Trace
  * @property {'trace'} kind
  * @property {import('./phases.js').MainLoop} [loop]
@@ -83,7 +85,9 @@
  * @property {string[]} cautions
  * @property {string[]} findings
  * @property {string} model
- * @property {Array<{label: string, depth: number, loss: string, value: ?number}>} factors
+ * @property {Factor[]} factors
+ * @property {Factor[]} device_factors
+ * @property {import('./gpus.js').Gpus} [gpus]
  * @property {List<Row>} functions
  * @property {List<Row>} mpi_calls
  * @property {List<Row>} other_calls

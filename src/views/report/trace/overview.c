@@ -60,14 +60,13 @@ static void write_findings(const struct chapter *chapter, const struct trace_sum
     arena_free(&texts);
 }
 
-static void write_pop_tree(const struct chapter *chapter, const struct trace_summary *trace)
+static void write_pop_tree(const struct chapter *chapter, const struct trace_summary *trace,
+                           const char *key, const struct pop_factor *factor)
 {
     struct json *json = chapter->json;
 
-    json_string(json_key(json, "model"), pop_model_name(chapter->model));
-    json_begin_array(json_key(json, "factors"));
-    for (const struct pop_factor *factor = pop_tree(chapter->model, trace->traits);
-         factor->metric != NULL && trace_has_efficiency(trace); factor++) {
+    json_begin_array(json_key(json, key));
+    for (; factor->metric != NULL && trace_has_efficiency(trace); factor++) {
         if (pop_applies(factor, trace->traits)) {
             json_begin_object(json);
             json_string(json_key(json, "label"), pop_label(factor, trace->traits));
@@ -119,7 +118,12 @@ bool report_overview(const struct chapter *chapter, const struct trace_summary *
     (void)error;
     write_shape(json, trace);
     write_findings(chapter, trace);
-    write_pop_tree(chapter, trace);
+    json_string(json_key(json, "model"), pop_model_name(chapter->model));
+    write_pop_tree(chapter, trace, "factors",
+                   trace->has_only_operators ? &(struct pop_factor){0}
+                                             : pop_tree(chapter->model, trace->traits));
+    write_pop_tree(chapter, trace, "device_factors",
+                   pop_device_tree(chapter->model, trace->traits));
 
     put_code(json_key(json, "functions"), &trace->functions, "name", most);
     write_calls(json_key(json, "mpi_calls"), &trace->calls, true, most);

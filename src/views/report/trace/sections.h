@@ -15,6 +15,7 @@ typedef bool trace_report_section(const struct chapter *chapter, const struct tr
 
 trace_report_section report_overview;
 trace_report_section report_phases;
+trace_report_section report_gpus;
 trace_report_section report_loads;
 trace_report_section report_timeline;
 trace_report_section report_regions;
@@ -25,7 +26,12 @@ static inline struct bands trace_rank_bands(const struct trace_summary *trace, s
 {
     const struct thread_row *threads = trace->threads.rows.items;
 
-    return bands_make(trace->ranks.count > 0 ? threads[0].rank : 0, trace->ranks.count, most);
+    if (trace->ranks.count == 0) {
+        return bands_make(0, 0, most);
+    }
+
+    int32_t last_rank = threads[trace->threads.rows.count - 1].rank;
+    return bands_make(threads[0].rank, (size_t)(last_rank - threads[0].rank) + 1, most);
 }
 
 #endif

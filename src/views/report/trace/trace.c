@@ -6,6 +6,7 @@
 static trace_report_section *const sections[] = {
     report_overview,
     report_phases,
+    report_gpus,
     report_loads,
     report_timeline,
     report_regions,

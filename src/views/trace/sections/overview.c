@@ -17,6 +17,10 @@ static void print_shape(const struct trace_page *page)
     text_append(&line, ", ");
     append_count(&line, summary->threads.rows.count, "thread");
     text_append(&line, ", ");
+    if (summary->traits & POP_DEVICES) {
+        append_count(&line, summary->gpus.devices.rows.count, "GPU");
+        text_append(&line, ", ");
+    }
     append_count(&line, (size_t)summary->host_count, "node");
     text_printf(&line, ", %s", human_duration((double)summary->duration_ns).text);
     if (!isnan(rates->ipc)) {

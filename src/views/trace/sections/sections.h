@@ -24,6 +24,7 @@ trace_section print_trace_overview;
 trace_section print_trace_efficiency;
 trace_section print_trace_phases;
 trace_section print_trace_event_efficiency;
+trace_section print_trace_gpus;
 trace_section print_trace_functions;
 trace_section print_trace_calls;
 trace_section print_trace_loads;
