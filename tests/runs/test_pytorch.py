@@ -66,6 +66,63 @@ class PyTorchTest(RunTest):
                           if row["thread"] == 0}, {1: 250, 32: 50, 5: 200, 63: 500})
         self.assertEqual(result["threads"][0]["useful_ns"], 250)
 
+    def test_the_main_thread_is_first_and_only_rows_with_work_count(self):
+        title = '{"ph": "M", "name": "thread_name", "pid": 50, "tid": %d, "args": {"name": "%s"}}'
+        result = self.reduce_ranks(rank_file([
+            kernel("k", 0, 5, device=2, stream=20), kernel("k", 0, 5, device=2, stream=0),
+            operator("backward", 0, 9, tid=7), operator("forward", 0, 9),
+            runtime_call("cudaFree", 1, 2, tid="50"), operator("text", 0, 9, pid=51, tid="io"),
+            kernel("wait", 0, 99, stream=3, category="cuda_sync"),
+            kernel("step", 0, 99, stream=4, category="gpu_user_annotation"),
+            title % (7, "thread 7 (pt_autograd_0) "), title % (8, "unused")], host_name="n1"))
+
+        self.assertEqual(columns(result["threads"], "name", "kind", "device", "host"), [
+            ("thread 50", "cpu", -1, "n1"), ("thread 7 (pt_autograd_0)", "cpu", -1, "n1"),
+            ("thread io", "cpu", -1, "n1"), ("GPU 2 stream 0", "stream", 2, "n1"),
+            ("GPU 2 stream 20", "stream", 2, "n1")])
+        self.assertEqual(result.attributes["duration_ns"], 9)
+
+    def test_communication_and_copies_are_transfers_and_kernels_may_overlap(self):
+        result = self.reduce_events(
+            operator("a", 0, 1), kernel("gemm", 0, 30), kernel("relu", 20, 40),
+            kernel("ncclDevKernel_AllReduce", 35, 60, stream=8), kernel("rccl_main", 70, 75),
+            kernel("Memcpy HtoD (Pinned -> Device)", 80, 90, category="gpu_memcpy", bytes=64))
+
+        self.assertEqual(columns(result["devices"], "kernel_ns", "transfer_ns"), [(40, 35)])
+        self.assertEqual(dict(columns(result["kernels"], "name", "total_ns")),
+                         {"gemm": 30, "relu": 20, "ncclDevKernel_AllReduce": 25, "rccl_main": 5})
+        self.assertEqual(result["warnings"], [])
+
+    def test_ranks_of_one_host_that_all_say_device_0_have_a_device_each(self):
+        result = self.reduce_ranks(*(
+            rank_file([operator("a", 0, 100), kernel("k", start, end)], rank, host_name="n1")
+            for rank, (start, end) in enumerate([(0, 20), (40, 100)])))
+
+        factors = dict(columns(result["efficiency"], "metric", "value"))
+        self.assertAlmostEqual(factors["device_load_balance"], 40 / 60)
+
+    def test_the_categories_of_old_releases_are_read(self):
+        result = self.reduce_events(
+            event("Operator", "ProfilerStep#3", 0, 100), event("Operator", "aten::mm", 10, 50),
+            event("Runtime", "cudaLaunchKernel", 20, 30, tid="50"),
+            event("Kernel", "gemm", 30, 60, 0, "stream 7", device=0, stream=7))
+
+        self.assertEqual(columns(result["threads"], "kind", "useful_ns"),
+                         [("cpu", 30), ("stream", 30)])
+
+    def test_the_steps_of_the_rank_that_has_the_most_are_the_iterations(self):
+        steps = [annotation(f"ProfilerStep#{number}", start, end)
+                 for number, start, end in [(9, 300, 450), (7, 100, 195), (8, 200, 299)]]
+        files = (rank_file([operator("a", 0, 500), annotation("ProfilerStep#7", 90, 180)], 0),
+                 rank_file([*steps, kernel("ProfilerStep#7", 0, 9, category="gpu_user_annotation"),
+                            kernel("k", 50, 250)], 1))
+        result = self.reduce_ranks(*files, flags=["--iterations", "1:"], workers=2)
+
+        self.assertEqual(columns(result["iterations"], "start_ns", "end_ns"),
+                         [(100, 200), (200, 300), (300, 450)])
+        self.assertEqual(columns(result["windows"], "start_ns", "end_ns"), [(200, 450)])
+        self.assertEqual(columns(result["devices"], "rank", "kernel_ns"), [(1, 50)])
+
     def test_ranks_come_from_the_files_and_keep_their_gaps(self):
         result = self.reduce_ranks(rank_file([operator("a", 0, 34)], 34),
                                    rank_file([operator("a", 0, 3)], 3), workers=3)
@@ -95,12 +152,15 @@ class PyTorchTest(RunTest):
         known = {row["metric"] for row in result["efficiency"] if not math.isnan(row["value"])}
         shown = self.succeed("show", result.path).stdout
 
-        self.assertEqual({metric for metric in known if not metric.startswith("device_")}, set())
-        self.assertIn("device_parallel_efficiency", known)
+        self.assertEqual(known, {"device_parallel_efficiency", "device_load_balance",
+                                 "device_communication_efficiency",
+                                 "device_orchestration_efficiency"})
         self.assertTrue(all(math.isnan(row[factor]) for row in result["phases"]
                             for factor in ("parallel_efficiency", "load_balance")))
         self.assertIn("No efficiencies of the host", shown)
         self.assertNotIn("least loaded", shown)
+        self.assertNotRegex(self.succeed("scaling", result.path, result.path).stdout,
+                            r"omputation scalability +\d")
 
     def test_a_large_shuffled_trace_is_the_same_for_any_workers_and_memory(self):
         count = 12_000  # three events each, and so more than one sorted run

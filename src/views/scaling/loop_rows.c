@@ -51,7 +51,8 @@ static struct trace_summary summary_of_loop(const struct trace_summary *trace)
     struct trace_summary summary = {
         .analysed_ns = (int64_t)((uint64_t)loop->end_ns - (uint64_t)loop->start_ns),
         .has_states = trace->has_states,
-        .totals = {.useful_ns = (double)loop->useful_ns, .rates = rates_of(&all_threads, 1)},
+        .totals = {.useful_ns = trace->has_only_operators ? 0 : (double)loop->useful_ns,
+                   .rates = rates_of(&all_threads, 1)},
         .threads = trace->threads,
         .efficiency = table_make(&efficiency_table),
     };
