@@ -1,6 +1,7 @@
 #include "reduce/dry_run.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
@@ -8,6 +9,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "input/source.h"
+#include "reduce/cost_model.h"
 #include "tables/common_tables.h"
 
 enum {
@@ -146,11 +148,32 @@ static void print_workers(const struct reduce_options *options, const struct vec
     vector_free(&scratch);
 }
 
-static void print_suggestion(const struct input_cost *cost, uint64_t text_size,
-                             uint64_t most_workers)
+static void print_seconds(const char *what, double seconds, const char *remark)
 {
+    printf("  %-14s %10s  %s\n", what, human_duration(seconds * 1e9).text, remark);
+}
+
+static void print_prediction(uint64_t text_size, uint64_t ranks, uint64_t workers, bool is_flat)
+{
+    struct predicted_cost cost = cost_predict(text_size, is_flat ? 0 : ranks, workers);
+    char *meetings = format_text("in about %" PRIu64 " meetings", cost.meetings);
+
+    puts("\nPredicted for those workers, besides the time of the file system");
+    print_seconds("computing", cost.computing_s, "on each worker");
+    if (workers > 1) {
+        print_seconds("network", cost.meeting_s, meetings);
+    }
+    if (cost.groups_s > fmax(cost.computing_s, 1)) {
+        print_seconds("rank groups", cost.groups_s, "on worker 0 alone; --layout flat saves this");
+    }
+    free(meetings);
+}
+
+static void print_suggestion(const struct job *job, uint64_t text_size, struct workload workload)
+{
+    const struct input_cost *cost = cost_of(job);
     uint64_t workers = clamp(divide_up(text_size, cost->text_per_worker), 1,
-                             smaller(most_workers, MOST_SUGGESTED_WORKERS));
+                             smaller(workload.most_workers, MOST_SUGGESTED_WORKERS));
     uint64_t kept = share_start(text_size, cost->kept_percent, 100);
 
     /* Half of --memory holds records, and the rest is for buffers and tables. */
@@ -162,6 +185,9 @@ static void print_suggestion(const struct input_cost *cost, uint64_t text_size,
            human_size((double)text_size / (double)workers).text);
     printf("  memory         %10s  as --memory\n", human_size((double)memory).text);
     printf("  scratch        %10s  in all, if everything spills\n", human_size((double)kept).text);
+    if (workload.trace_ranks > 0) {
+        print_prediction(text_size, workload.trace_ranks, workers, job->options->layout == LAYOUT_FLAT);
+    }
     printf("\n#SBATCH --ntasks=%" PRIu64 "\n#SBATCH --mem-per-cpu=%" PRIu64 "M\n", workers,
            memory * MEMORY_HEADROOM / MIB);
 }
@@ -179,8 +205,7 @@ void dry_run_report(struct job *job, struct workload workload)
         print_inputs(inputs);
         print_formats(inputs);
         print_workers(job->options, &shares);
-        print_suggestion(cost_of(job), estimate_text_size(inputs, stored_size),
-                         workload.most_workers);
+        print_suggestion(job, estimate_text_size(inputs, stored_size), workload);
     }
     vector_free(&shares);
 }

@@ -36,6 +36,15 @@ class DryRunTest(RunTest):
             self.assertAlmostEqual(share / TRACE.stat().st_size, 1 / 3, places=2)
         self.assertEqual(plan.count("#SBATCH --ntasks=1\n"), 1)
 
+    def test_the_flat_layout_is_advised_where_groups_would_take_longest(self):
+        tasks = ",".join(["1:1"] * 100_000)
+        path = self.write("wide.prv", f"#Paraver (date):9_ns:1(1):1:100000({tasks})\n")
+        os.truncate(path, 8 * 2**30)
+
+        self.assertRegex(self.plan(path), r"rank groups +20(\.0+)? s .* --layout flat")
+        self.assertNotIn("rank groups", self.plan(path, "--layout", "flat"))
+        self.assertNotIn("rank groups", self.plan(self.sparse_trace(8 * 2**30)))
+
     def test_profiles(self):
         for run_number in range(20):
             self.write(f"profiles/{run_number:02}\x1b.folded", "main;work 1\n")
