@@ -34,7 +34,9 @@ class BenchTest(RunTest):
             copies = make_traces.stretch(make_traces.one_step(5, 3, has_collective), target, 50_000)
             result = self.reduce(target)
 
-            self.assertEqual(result["warnings"], [])
+            # Its states leave gaps, so PyPOP's runtime is shorter than the time in regions.
+            self.assertEqual({(row["kind"], "bsc" in row["message"]) for row in result["warnings"]},
+                             {("impossible_factor", False)})
             self.assertEqual(len(result.of_ranks("regions")), 5 * copies)
             self.assertEqual([row["count"] for row in result["messages"]], [copies] * 5)
             self.assertIn("ideal_duration_ns", result.attributes)

@@ -148,7 +148,8 @@ class Program:
 
 class BothFormatsTest(Otf2Test):
     # What a .pcf and a .row would have to repeat, and what only a header has.
-    NAMES = {"states": "name", "threads": "host", "counters": "name"}
+    NAMES = {"states": "name", "threads": "host", "counters": "name",
+             "events": "type_name", "site_counters": "name"}
 
     def comparable(self, result):
         return {name: repr([{column: value for column, value in row.items()

@@ -156,7 +156,8 @@ class FormatTest(RunTest):
         self.assertEqual({kind: row["count"] for kind, row in result.warnings().items()}, {
             "bad_label": 1, "unknown_time_unit": 1, "overlapping_state": 1, "unopened_region": 1,
             "unfinished_region": 1, "unpaired_call": 1, "obsolete_record": 2,
-            "counter_overflow": 1, "garbage_reading": 1, "second_header": 1})
+            "counter_overflow": 1, "garbage_reading": 1, "second_header": 1,
+            "impossible_factor": 1, "records_stop_early": 1})
         self.assertRegex(result.warnings()["obsolete_record"]["first_place"], r"trace\.prv:7$")
         self.assertRegex(result.warnings()["bad_label"]["first_place"], r"trace\.pcf:3$")
         for row in result["warnings"]:

@@ -131,7 +131,8 @@ class RelationsTest(RunTest):
         self.each_trace(self.check_partition)
 
     def check_shift(self, trace, chance):
-        """Only what counts as garbage may differ: a first reading has had more time to grow."""
+        """Only what counts as garbage may differ: a first reading has had more time to grow.
+        The phases tile the whole trace whatever the window, so the first of them grows."""
         duration = max(record.time for record in trace.records if isinstance(record, prv.Event))
         start, end = chance.randrange(1, duration // 3), duration - chance.randrange(duration // 3)
         shift = chance.randrange(1, 10**9)
@@ -141,7 +142,7 @@ class RelationsTest(RunTest):
 
         self.assertEqual(sorted(result.tables), sorted(shifted.tables))
         for name in result.tables:
-            if not name.startswith(("provenance", "metadata", "warnings")):
+            if not name.startswith(("provenance", "metadata", "warnings", "phases")):
                 self.assert_same_rows(name, moved(result[name], shift), moved(shifted[name], 0))
 
     def test_shifting_the_times_and_the_window_changes_no_figure(self):
