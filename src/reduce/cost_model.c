@@ -13,7 +13,8 @@ enum {
 /* At worst, a meeting is one message from every worker to every other, sent in turn. */
 struct predicted_cost cost_predict(uint64_t text_size, uint64_t ranks, uint64_t workers)
 {
-    uint64_t meetings = FIXED_MEETINGS + MEETINGS_PER_EXCHANGE * (text_size / workers / EXCHANGE_SIZE);
+    uint64_t meetings =
+        FIXED_MEETINGS + MEETINGS_PER_EXCHANGE * (text_size / workers / EXCHANGE_SIZE);
 
     return (struct predicted_cost){
         .computing_s = CPU_SECONDS_PER_BYTE * (double)text_size / (double)workers,

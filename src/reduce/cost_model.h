@@ -1,4 +1,5 @@
-/* Predicts the time of a trace's reduction on a cluster. docs/sizing.md has the counts behind it. */
+/* Predicts the time of a trace's reduction on a cluster. docs/sizing.md has the counts behind it.
+ */
 #ifndef SHARDPROF_REDUCE_COST_MODEL_H
 #define SHARDPROF_REDUCE_COST_MODEL_H
 

@@ -186,7 +186,8 @@ static void print_suggestion(const struct job *job, uint64_t text_size, struct w
     printf("  memory         %10s  as --memory\n", human_size((double)memory).text);
     printf("  scratch        %10s  in all, if everything spills\n", human_size((double)kept).text);
     if (workload.trace_ranks > 0) {
-        print_prediction(text_size, workload.trace_ranks, workers, job->options->layout == LAYOUT_FLAT);
+        print_prediction(text_size, workload.trace_ranks, workers,
+                         job->options->layout == LAYOUT_FLAT);
     }
     printf("\n#SBATCH --ntasks=%" PRIu64 "\n#SBATCH --mem-per-cpu=%" PRIu64 "M\n", workers,
            memory * MEMORY_HEADROOM / MIB);

@@ -8,7 +8,7 @@
 struct workload {
     uint64_t own_bytes;    /* that this worker would read, as stored */
     uint64_t most_workers; /* that could be kept busy */
-    uint64_t trace_ranks; /* 0 for profiles */
+    uint64_t trace_ranks;  /* 0 for profiles */
 };
 
 /* Collective. Worker 0 prints. */

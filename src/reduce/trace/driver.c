@@ -28,6 +28,7 @@ static struct workload workload_of(const struct trace_job *work)
 
     return (struct workload){
         .own_bytes = trace_job_own_size(work),
+        .trace_ranks = work->trace.header.ranks.count,
         .most_workers = most_readers > 0 ? most_readers : work->trace.header.thread_count,
     };
 }
