@@ -4,6 +4,7 @@
 #include "views/compare/load.h"
 #include "views/compare/wording.h"
 #include "views/output.h"
+#include "views/report/report.h"
 #include "views/trace/pop.h"
 
 #define DEFAULT_CONFIDENCE 95
@@ -149,7 +150,11 @@ static bool compare(struct request *request, struct error *error)
 
     if (ok) {
         print_notices(&comparison, request->style.format);
-        comparison_write(&comparison, &request->style, output.stream);
+        if (request->style.format == COMPARISON_AS_HTML) {
+            report_write_comparison(&comparison, output.stream);
+        } else {
+            comparison_write(&comparison, &request->style, output.stream);
+        }
         request->has_regressed = comparison.counts[CHANGE_REGRESSED] > 0;
         ok = output_close(&output, true, error);
     }

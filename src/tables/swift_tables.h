@@ -6,6 +6,8 @@
 
 #include "base/table.h"
 
+#define SWIFT_FORMAT "swift" /* as in /runs */
+
 /* In input order. No filter but --select-module changes the columns after `duration_us`. */
 struct swift_job_row {
     int32_t run;

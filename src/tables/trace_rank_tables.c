@@ -1,3 +1,4 @@
+#include "tables/timeline_tables.h"
 #include "tables/trace_tables.h"
 
 static const struct column regions_columns[] = {
@@ -71,6 +72,19 @@ static const struct column timeline_columns[] = {
 const struct table_spec timeline_table =
     RANK_TABLE("timeline", timeline_row, timeline_columns,
                "The rank's time in equal bins, summed over its threads");
+const struct table_spec fine_timeline_table =
+    RANK_TABLE("fine_timeline", timeline_row, timeline_columns,
+               "The timeline with each bin split evenly, for a long trace of few ranks");
+
+static const struct column main_calls_columns[] = {
+    COLUMN(main_call_row, bin, "", "A bin of fine_timeline or, without that, of timeline"),
+    COLUMN(main_call_row, type, "", "As in /calls; 0 for an OpenMP function"),
+    COLUMN(main_call_row, value, "", "As in /calls, or a function of /functions"),
+    COLUMN(main_call_row, time_ns, "ns", "The time in it, without the calls within it"),
+};
+const struct table_spec main_calls_table =
+    RANK_TABLE("main_calls", main_call_row, main_calls_columns,
+               "The call or function in which the rank's first thread spends most of each bin");
 
 static const struct column bursts_columns[] = {
     COLUMN(burst_row, call, "", "The MPI call"),
@@ -142,6 +156,8 @@ const struct table_spec *const trace_rank_tables[] = {
     &thread_calls_table,
     &counters_table,
     &timeline_table,
+    &fine_timeline_table,
+    &main_calls_table,
     &bursts_table,
     &waits_table,
     &state_records_table,

@@ -1,4 +1,5 @@
 """Headless Chromium, driven over its DevTools pipe with the standard library alone."""
+import base64
 import fcntl
 import json
 import os
@@ -7,8 +8,11 @@ import shutil
 import subprocess
 import tempfile
 
+from page import TIMEOUT_S, Page
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-TIMEOUT_S = 120
+KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39,
+             "ArrowDown": 40}
 FLAGS = [
     "--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage",
     "--no-first-run", "--disable-background-networking", "--disable-component-update",
@@ -19,10 +23,10 @@ FLAGS = [
 ]
 
 
-class Browser:
+class Browser(Page):
     """One tab. `problems` and `requests` are those of the page that was opened last."""
 
-    def __init__(self, width=1200, height=900):
+    def __init__(self):
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         commands, self.commands = os.pipe()
         self.replies, replies = os.pipe()
@@ -45,8 +49,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", **tab, flatten=True)
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
+        self.resize(1200)
 
     def close(self):
         """Chromium ends when its pipe does."""
@@ -78,11 +81,18 @@ class Browser:
     def _seen(self, *methods):
         return [event["params"] for event in self.events if event.get("method") in methods]
 
-    def open(self, path):
+    def _load(self, method, **parameters):
         self.events = []
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **parameters)
         while not self._seen("Page.loadEventFired"):
             self._receive()
+
+    def open(self, path, settings=""):
+        self._load("Page.navigate", url="about:blank")
+        self._load("Page.navigate", url=path.as_uri() + settings)
+
+    def reload(self):
+        self._load("Page.reload")
 
     @property
     def problems(self):
@@ -100,45 +110,32 @@ class Browser:
             raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
-    def each(self, selector, expression):
-        """The expression's value for each `element` that matches."""
-        return self.evaluate(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map(element => {expression})")
-
-    def texts(self, selector):
-        return self.each(selector, "element.textContent")
-
-    def rows(self, selector):
-        """The texts of the cells of each row in the body of a table."""
-        return self.each(f"{selector} tbody tr", "[...element.cells].map(c => c.textContent)")
-
-    def point(self, selector, text="", across=0.5, down=0.5):
-        """Moves the mouse into the first match whose text begins so, and returns the place."""
-        place = self.evaluate(f"""{{
-            const element = [...document.querySelectorAll({json.dumps(selector)})]
-                .find(match => match.textContent.startsWith({json.dumps(text)}));
-            element.scrollIntoView({{block: 'center'}});
-            const box = element.getBoundingClientRect();
-            ({{x: box.left + {across} * box.width, y: box.top + {down} * box.height}})}}""")
-
-        # The scroll is announced with the next frame, and would hide a tooltip.
-        self.evaluate("new Promise(requestAnimationFrame)")
+    def move(self, place):
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
-        return place
 
-    def hover(self, selector, text="", across=0.5, down=0.5):
-        """The tooltip there, as a dict of its values and its "title"."""
-        self.point(selector, text, across, down)
-        shown = "#tooltip:not([hidden])"
-        return {"title": "".join(self.texts(f"{shown} strong")),
-                **dict(zip(self.texts(f"{shown} dt"), self.texts(f"{shown} dd")))}
-
-    def click(self, selector, text=""):
-        place = self.point(selector, text)
-        for kind in "mousePressed", "mouseReleased":
+    def drag(self, pointer, first, *places):
+        if pointer == "touch":
+            self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[first])
+            for place in places:
+                self.call("Input.dispatchTouchEvent", type="touchMove", touchPoints=[place])
+            self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            return
+        self.move(first)
+        for kind, place in [("mousePressed", first), *(("mouseMoved", each) for each in places),
+                            ("mouseReleased", [first, *places][-1])]:
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 
-    def enter(self, selector, value):
-        """Sets a field or a menu, as typing or choosing would."""
-        self.each(selector, f"""[element.value = {json.dumps(value)},
-            ...['input', 'change'].map(type => element.dispatchEvent(new Event(type)))]""")
+    def press(self, *keys):
+        for key in keys:
+            text = "\r" if key == "Enter" else key if len(key) == 1 else ""
+            for kind in "keyDown", "keyUp":
+                self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
+                          windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+
+    def resize(self, width, is_touch=False):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
+                  deviceScaleFactor=1, mobile=False)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=is_touch)
+
+    def pdf(self):
+        return base64.b64decode(self.call("Page.printToPDF")["data"])

@@ -66,8 +66,12 @@ class PageTest(ReportTest):
         """To the three digits that the page shows."""
         self.assertAlmostEqual(nanoseconds(text), expected_ns, delta=0.0051 * expected_ns, msg=text)
 
+    def assert_share(self, text, expected):
+        """The timeline's shares are rounded twice."""
+        self.assertAlmostEqual(float(text.rstrip("%")), 100 * expected, delta=0.056, msg=text)
+
     def assert_findings_are_those_of_show(self, *arguments):
         shown = " ".join(self.succeed("show", *arguments).stdout.split())
-        findings = self.page.texts(".findings li")
+        findings = self.page.texts(".finding")
         self.assertTrue(findings)
         self.assertIn(" ".join(f"- {finding}" for finding in findings), shown)

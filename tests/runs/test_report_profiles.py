@@ -171,7 +171,7 @@ class ProfileReportTest(PageTest):
             tip = self.page.hover("#jobs .area", across=across, down=(lane + 0.5) / 3)
             self.assertEqual((tip["title"], tip.get("Duration")), (title, wall))
         self.assertEqual(self.page.rows("#jobs")[1],
-                         ["App", "b.swift", "frontend", "500 ms", "3.00 s"])
+                         ["App", "b.swift", "frontend", "2", "500 ms", "3.00 s"])
 
     def test_htgs_tasks_have_its_colours(self):
         result = self.make(self.write("graph.dot", TASK_GRAPH))

@@ -10,14 +10,15 @@ SLOW_RANK = 12_345
 
 
 def many_ranks(test):
-    """Each rank sends to three at random, which fills the matrix."""
+    """Each rank sends to three others at random, which fills the matrix."""
     generator = random.Random(1)
     trace = paraver.Trace([1] * RANKS, end=10**9)
     for rank in range(RANKS):
         useful = 990_000_000 if rank == SLOW_RANK else generator.randrange(10**8, 8 * 10**8)
         trace.program(rank, [("Barrier", useful, 10**9)], 10**9)
         for _ in range(3):
-            trace.message(rank, generator.randrange(RANKS), 10, 10, 20, generator.randrange(10**9))
+            other = (rank + generator.randrange(1, RANKS)) % RANKS
+            trace.message(rank, other, 10, 10, 20, generator.randrange(10**9))
     return test.make(trace.save(test.directory), "--no-replay", name="ranks")
 
 

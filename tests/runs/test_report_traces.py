@@ -35,16 +35,19 @@ class TraceReportTest(PageTest):
                 self.assertEqual(value, values[label.lower().replace(" ", "_")])
 
     def test_the_heat_map_has_each_bin(self):
-        bins = self.open_stencil("--bins", 10).of_ranks("timeline")
+        result = self.reduce(STENCIL)
+        bins = [row for row in result.of_ranks("fine_timeline") if 500 <= row["bin"] < 510]
+        self.page.open(self.report(result.path),
+                       f"#span={bins[0]['start_ns']}-{bins[-1]['end_ns']}")
 
         self.assertEqual(len(bins), 40)
         for row in bins[::3]:
-            tip = self.page.hover("#timeline .area", across=(row["bin"] + 0.5) / 10,
+            tip = self.page.hover("#timeline .area", across=(row["bin"] - 499.5) / 10,
                                   down=(row["rank"] + 0.5) / 4)
             whole = row["useful_ns"] + row["mpi_ns"] + row["other_ns"]
             self.assertTrue(tip["title"].startswith(f"rank {row['rank']}, "))
-            self.assertEqual((tip["Useful"], tip["MPI"]),
-                             (percent(row["useful_ns"] / whole), percent(row["mpi_ns"] / whole)))
+            self.assert_share(tip["Useful"], row["useful_ns"] / whole)
+            self.assert_share(tip["MPI"], row["mpi_ns"] / whole)
 
     def test_the_heat_map_is_painted_where_the_time_went(self):
         trace = paraver.Trace([1, 1], end=1000)
@@ -75,7 +78,7 @@ class TraceReportTest(PageTest):
 
         self.assertEqual(
             [(row[0], row[1], row[5], row[7]) for row in self.page.rows("#openmp")],
-            [(f"{row['name']} {row['location']}", percent(row["lost_share"]),
+            [(f"{row['name']} line {row['location']}", percent(row["lost_share"]),
               percent(row["thread_balance"]), str(row["instances"])) for row in functions])
 
     def test_regions_lie_along_the_run_with_their_balance(self):
@@ -198,7 +201,7 @@ class ScalingReportTest(PageTest):
         self.assertEqual(self.page.hover("#trends .point"),
                          {"title": "on-1", "Threads": "2",
                           "Speedup": f"{metrics[0]['speedup']:.2f}"})
-        self.assertEqual(self.page.texts(".findings li")[0],
+        self.assertEqual(self.page.texts(".finding")[0],
                          f"From 4 to 8 threads the speed-up is {metrics[2]['speedup']:.2f}, of an "
                          "ideal 2.00.")
 

@@ -3,13 +3,6 @@
 #include "trace/analyses/analysis.h"
 #include "trace/analyses/mpi_statistics.h"
 
-/* A tracer that sets a new function without closing the last would otherwise grow the stack for
- * ever. Past this depth, a new call ends the innermost one.
- */
-enum {
-    DEEPEST_NESTING = 1 << 16
-};
-
 enum nested_kind {
     USER_FUNCTIONS,
     TASKS,

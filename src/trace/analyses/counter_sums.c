@@ -101,23 +101,24 @@ void counter_sums_finish(struct counter_sums *sums, const struct burst_pieces *p
 void counter_sums_warn(const struct counter_sums *sums, struct analysis_output output,
                        const struct place *place)
 {
-    uint64_t overflows = 0;
-
     for (size_t i = 0; i < sums->by_type.entries.count; i++) {
         const struct counter_sum *sum = vector_at(&sums->by_type.entries, i);
+        const char *name = labels_type(&sums->trace->labels, (uint32_t)sum->type);
 
-        overflows += larger(sum->total, sum->useful) > INT64_MAX;
+        if (larger(sum->total, sum->useful) > INT64_MAX) {
+            char *message = format_text("the readings of the counter %s are garbage: their sum "
+                                        "passes 2^63, and is given as -1",
+                                        name);
+            output_warn(output, place, "counter_overflow", message, 1, UINT64_MAX);
+            free(message);
+        }
         if (sum->garbage_count > 0) {
             char *message = format_text("the counter %s has a garbage reading, of more than %d a "
                                         "nanosecond, and gives no rate where that is useful time",
-                                        labels_type(&sums->trace->labels, (uint32_t)sum->type),
-                                        MOST_COUNTS_A_NANOSECOND);
+                                        name, MOST_COUNTS_A_NANOSECOND);
             output_warn(output, place, "garbage_reading", message, sum->garbage_count,
                         sum->first_garbage_time);
             free(message);
         }
     }
-    output_warn(output, place, "counter_overflow",
-                "a counter's readings are garbage: their sum passes 2^63, and is given as -1",
-                overflows, UINT64_MAX);
 }

@@ -10,10 +10,11 @@ enum comparison_format {
     COMPARISON_AS_JSON,
     COMPARISON_AS_MARKDOWN,
     COMPARISON_AS_JUNIT,
+    COMPARISON_AS_HTML, /* not for comparison_write(): views/report/report.h writes it */
 };
 
 /* For flag_choice, in the order of the enum. */
-#define COMPARISON_FORMAT_CHOICES "text|csv|json|markdown|junit"
+#define COMPARISON_FORMAT_CHOICES "text|csv|json|markdown|junit|html"
 
 struct comparison_style {
     int format;  /* an enum comparison_format */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "tables/swift_tables.h"
 #include "views/writers/numbers.h"
 
 /* What costs less than this share of the total is not worth a sentence. */
@@ -35,12 +36,26 @@ static const char *name_of(const struct hot_tree *tree, int32_t node, struct are
     return arena_format(texts, "%.*s...", length, label);
 }
 
+/* Swift's drivers and frontends are ranks of one run, but have roots and metrics of their own. */
+static int64_t count_measured_jobs(const struct hot_tree *tree)
+{
+    int64_t jobs = 0;
+
+    for (int32_t root = tree->first_root; root != NO_NODE; root = tree->nodes[root].next_sibling) {
+        jobs += hot_tree_tally(tree, root)->present;
+    }
+    return jobs;
+}
+
 static const char *describe_total(const struct hot_tree *tree, struct arena *texts)
 {
     const struct measure *measure = &tree->measure;
     const struct run_row *run = profile_run(tree->profile, tree->subset->first_run);
     bool has_runs = tree->measured_run_count > 1;
-    int32_t parts = has_runs ? tree->measured_run_count : run->ranks;
+    int64_t jobs = strcmp(run->format, SWIFT_FORMAT) == 0 ? count_measured_jobs(tree) : 0;
+    int64_t ranks = jobs > 0 ? jobs : run->ranks;
+    int64_t parts = has_runs ? tree->measured_run_count : ranks;
+    const char *noun = jobs > 0 ? "jobs" : "ranks";
 
     if (!hot_tree_is_summed(tree) || strcmp(measure->unit, "%") == 0) {
         return NULL;
@@ -52,8 +67,8 @@ static const char *describe_total(const struct hot_tree *tree, struct arena *tex
     }
     return arena_format(texts, "The total of '%s' is %s over %s %s, or %s for each.", measure->name,
                         measure_spell(measure, tree->total).text, human_count(parts).text,
-                        has_runs ? "runs" : "ranks",
-                        measure_spell(measure, tree->total / parts).text);
+                        has_runs ? "runs" : noun,
+                        measure_spell(measure, tree->total / (double)parts).text);
 }
 
 /* For values that have no self part, or cannot be summed. That the root has most goes unsaid. */
@@ -150,7 +165,9 @@ static const char *describe_mpi(const struct hot_tree *tree, const struct vector
                         human_percent(hot_tree_share(tree, costliest->inclusive)).text);
 }
 
-static const char *describe_imbalance(const struct hot_tree *tree, struct arena *texts)
+/* Sets `excess` to that of the node that it names. */
+static const char *describe_imbalance(const struct hot_tree *tree, double *excess,
+                                      struct arena *texts)
 {
     struct vector uneven = VECTOR_OF(struct uneven_node);
     const char *sentence = NULL;
@@ -158,6 +175,7 @@ static const char *describe_imbalance(const struct hot_tree *tree, struct arena 
     hot_tree_uneven_nodes(tree, LEAST_COST, &uneven);
     if (uneven.count > 0) {
         const struct uneven_node *worst = uneven.items;
+        *excess = worst->excess;
         sentence = arena_format(texts,
                                 "The costliest imbalance is in %s: its slowest rank takes %.2f "
                                 "times the mean, an excess worth %s of a mean rank's total.",
@@ -169,20 +187,68 @@ static const char *describe_imbalance(const struct hot_tree *tree, struct arena 
     return sentence;
 }
 
-void profile_findings(const struct hot_tree *tree, struct vector *sentences, struct arena *texts)
+static double on_mean_rank(const struct hot_tree *tree, double total)
+{
+    double ranks = 0;
+
+    for (int32_t run = 0; table_has_row(&tree->profile->runs, run); run++) {
+        ranks += tree->is_measured[run] ? profile_run(tree->profile, run)->ranks : 0;
+    }
+    return total / ranks;
+}
+
+static void add_finding(struct vector *findings, struct profile_finding finding)
+{
+    if (finding.text != NULL) {
+        vector_append(findings, &finding, 1);
+    }
+}
+
+void profile_findings_with_advice(const struct hot_tree *tree, struct vector *findings,
+                                  struct arena *texts)
 {
     struct vector functions = VECTOR_OF(struct hot_function);
 
     hot_tree_functions(tree, &functions);
     if (functions.count == 0) {
-        say(sentences, arena_format(texts, "No node has a value of '%s'.", tree->measure.name));
-    } else {
-        say(sentences, describe_total(tree, texts));
-        say(sentences, describe_costliest(tree, &functions, texts));
-        say(sentences, describe_mpi(tree, &functions, texts));
-        say(sentences, describe_imbalance(tree, texts));
+        const char *text = arena_format(texts, "No node has a value of '%s'.", tree->measure.name);
+        add_finding(findings, (struct profile_finding){NAN, text, "", "nodes"});
+        vector_free(&functions);
+        return;
     }
+
+    const struct hot_function *costliest = functions.items;
+    bool has_cost = tree->measure.self != ABSENT_METRIC && hot_tree_is_summed(tree);
+    double excess = NAN;
+    const char *imbalance = describe_imbalance(tree, &excess, texts);
+
+    add_finding(findings, (struct profile_finding){NAN, describe_total(tree, texts), "", "flame"});
+    add_finding(findings,
+                (struct profile_finding){
+                    has_cost ? on_mean_rank(tree, costliest->self) : NAN,
+                    describe_costliest(tree, &functions, texts),
+                    "See who calls it, and make it cheaper or call it less often.", "nodes"});
+    add_finding(findings,
+                (struct profile_finding){on_mean_rank(tree, sum_mpi_calls(tree)),
+                                         describe_mpi(tree, &functions, texts),
+                                         "Trace the run, to tell waiting from transfer.", "nodes"});
+    add_finding(findings,
+                (struct profile_finding){
+                    on_mean_rank(tree, excess), imbalance,
+                    "Find out why that rank takes longer, and share the work out more evenly.",
+                    "imbalance"});
     vector_free(&functions);
+}
+
+void profile_findings(const struct hot_tree *tree, struct vector *sentences, struct arena *texts)
+{
+    struct vector findings = VECTOR_OF(struct profile_finding);
+
+    profile_findings_with_advice(tree, &findings, texts);
+    for (size_t i = 0; i < findings.count; i++) {
+        say(sentences, ((const struct profile_finding *)vector_at(&findings, i))->text);
+    }
+    vector_free(&findings);
 }
 
 void profile_cautions(const struct hot_tree *tree, struct vector *sentences, struct arena *texts)

@@ -119,6 +119,7 @@ static unsigned merit_of(const struct metric_row *metric)
             strcasestr(metric->quantity, "real") != NULL,
         strcasestr(metric->quantity, "time") != NULL,
         !has_scope(metric, "none"),
+        text_starts_with(metric->quantity, "GPUOP"), /* HPCToolkit's total of all GPU time */
     };
     unsigned merit = 0;
 

@@ -19,6 +19,7 @@ static double combine_values(const struct tally *tally, double value, enum combi
 void tally_add(struct tally *tally, const struct statistics_row *row, enum combine combine)
 {
     tally->run_count++;
+    tally->present += row->present;
     tally->value = combine_values(tally, row->combined, combine);
 
     if (tally->run_count == 1 || row->max > tally->max) {

@@ -7,6 +7,7 @@
 struct tally {
     double value;      /* the runs' values by the metric's rule, as /ensemble has them */
     int32_t run_count; /* of those that have a value */
+    int64_t present;   /* threads that have one */
 
     /* The thread with the greatest value. */
     int32_t max_run;

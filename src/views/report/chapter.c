@@ -4,11 +4,13 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "views/writers/symbols.h"
 
 enum {
     TRACES_IN_FULL = 3, /* that fit on a page, which one profile can fill */
     TEXT_HEAD = 400,
     TEXT_TAIL = 100,
+    LEAST_OF_SIX_DIGITS = 100000,
     ESCAPE_SIZE = 6, /* as in \u003c */
 };
 
@@ -99,7 +101,7 @@ void put_rounded(struct json *json, double value)
     char digits[32];
 
     snprintf(digits, sizeof digits, "%.6g", value);
-    json_real(json, strtod(digits, NULL));
+    json_real(json, fabs(value) >= LEAST_OF_SIX_DIGITS ? round(value) : strtod(digits, NULL));
 }
 
 void put_thousandths(struct json *json, double part, double whole)
@@ -119,6 +121,15 @@ void put_sentences(struct json *json, struct vector *sentences)
     }
     json_end_array(json);
     vector_free(sentences);
+}
+
+void put_evidence(struct json *json, double loss, const char *advice, const char *section)
+{
+    json_begin_object(json);
+    json_real(json_key(json, "loss"), loss);
+    json_string(json_key(json, "advice"), advice);
+    json_string(json_key(json, "section"), section);
+    json_end_object(json);
 }
 
 void put_members(struct json *json, const struct table_spec *spec, const void *row)
@@ -164,6 +175,20 @@ void put_list(struct json *json, const struct table *table, size_t most)
 
     continue_list(&listing, table);
     end_list(&listing);
+}
+
+void put_code(struct json *json, const struct table *code, const char *column, size_t most)
+{
+    struct table shown = table_make(code->spec);
+    size_t offset = table_column(code->spec, column)->offset;
+
+    vector_append(&shown.rows, code->rows.items, code->rows.count);
+    for (size_t i = 0; i < smaller(shown.rows.count, most); i++) {
+        const char **name = (void *)((char *)vector_at(&shown.rows, i) + offset);
+        *name = human_symbol(&shown.texts, *name);
+    }
+    put_list(json, &shown, most);
+    table_free(&shown);
 }
 
 static bool list_piece(void *listing, const struct table *piece, struct error *error)

@@ -39,7 +39,7 @@ size_t put_text_size(const char *text);
 /* As json_members(), but with texts as put_text() has them. */
 void put_members(struct json *json, const struct table_spec *spec, const void *row);
 
-/* To six significant digits. */
+/* To six significant digits, but never fewer than those before the point. */
 void put_rounded(struct json *json, double value);
 
 /* A share in whole thousandths, or null if the whole is 0. */
@@ -48,10 +48,16 @@ void put_thousandths(struct json *json, double part, double whole);
 /* An array, from a VECTOR_OF(const char *), which is left empty. */
 void put_sentences(struct json *json, struct vector *sentences);
 
+/* An Evidence of page/types.js. `loss` may be NaN. */
+void put_evidence(struct json *json, double loss, const char *advice, const char *section);
+
 /* A List of page/types.js: the table's first rows, and how many it has. */
 void put_list(struct json *json, const struct table *table, size_t most);
 
-/* The same for a root table of the result, which need not fit in memory. */
+/* The same for a list of code, whose column of that name is demangled. */
+void put_code(struct json *json, const struct table *code, const char *column, size_t most);
+
+/* As put_list(), for a root table of the result, which need not fit in memory. */
 MUST_CHECK bool chapter_list(const struct chapter *chapter, const char *key,
                              const struct table_spec *spec, size_t most, struct error *error);
 

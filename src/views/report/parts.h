@@ -5,14 +5,19 @@
 #ifndef SHARDPROF_VIEWS_REPORT_PARTS_H
 #define SHARDPROF_VIEWS_REPORT_PARTS_H
 
+#include "views/compare/comparison.h"
 #include "views/report/chapter.h"
 #include "views/study/study.h"
 
 /* A value, for two traces or more. */
-void report_scaling(struct json *json, const struct scaling *scaling);
+MUST_CHECK bool report_scaling(struct json *json, const struct scaling *scaling,
+                               struct error *error);
 
 /* A value, for profiles of several sizes. */
 void report_study(struct json *json, const struct study *study);
+
+/* A value. */
+void report_comparison(struct json *json, const struct comparison *comparison);
 
 MUST_CHECK bool report_trace(const struct chapter *chapter, const struct trace_summary *trace,
                              struct error *error);

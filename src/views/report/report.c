@@ -95,10 +95,8 @@ static bool write_data(const struct report *report, struct json *json, struct er
     };
     bool ok = true;
 
-    json_begin_object(json);
-    json_string(json_key(json, "version"), SHARDPROF_VERSION);
     if (report->scaling.traces.count > 1) {
-        report_scaling(json_key(json, "scaling"), &report->scaling);
+        ok = report_scaling(json_key(json, "scaling"), &report->scaling, error);
     }
     if (report->has_study) {
         report_study(json_key(json, "study"), &report->study);
@@ -112,20 +110,44 @@ static bool write_data(const struct report *report, struct json *json, struct er
         ok = write_result(&chapter, profiles[i], NULL, error);
     }
     json_end_array(json);
-    json_end_object(json);
     return ok;
+}
+
+/* Writes the page up to its data, and begins their object. */
+static struct json begin_page(FILE *stream)
+{
+    const char *page = (const char *)report_page;
+    struct json json = {.stream = stream, .line_depth = 3, .is_in_script = true};
+
+    fwrite(page, 1, (size_t)(strstr(page, REPORT_DATA_MARK) - page), stream);
+    json_begin_object(&json);
+    json_string(json_key(&json, "version"), SHARDPROF_VERSION);
+    return json;
+}
+
+static void end_page(struct json *json)
+{
+    const char *mark = strstr((const char *)report_page, REPORT_DATA_MARK);
+
+    json_end_object(json);
+    fputs(mark + strlen(REPORT_DATA_MARK), json->stream);
 }
 
 bool report_write(const struct report *report, FILE *stream, struct error *error)
 {
-    const char *page = (const char *)report_page;
-    const char *mark = strstr(page, REPORT_DATA_MARK);
-    struct json json = {.stream = stream, .line_depth = 3, .is_in_script = true};
+    struct json json = begin_page(stream);
 
-    fwrite(page, 1, (size_t)(mark - page), stream);
     if (!write_data(report, &json, error)) {
         return false;
     }
-    fputs(mark + strlen(REPORT_DATA_MARK), stream);
+    end_page(&json);
     return true;
+}
+
+void report_write_comparison(const struct comparison *comparison, FILE *stream)
+{
+    struct json json = begin_page(stream);
+
+    report_comparison(json_key(&json, "comparison"), comparison);
+    end_page(&json);
 }

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 
+#include "views/compare/comparison.h"
 #include "views/study/study.h"
 
 struct report {
@@ -27,5 +28,8 @@ void report_free(struct report *report);
 
 /* Does not check the stream. A damaged table is a failure that leaves part of a page written. */
 MUST_CHECK bool report_write(const struct report *report, FILE *stream, struct error *error);
+
+/* The page of `compare --to html`. Does not check the stream. */
+void report_write_comparison(const struct comparison *comparison, FILE *stream);
 
 #endif

@@ -183,7 +183,8 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
     }
 
     if (rates->has_garbage) {
-        add(sentences, "No IPC: the instruction or the cycle counter holds garbage readings.");
+        add(sentences, arena_format(texts, "No IPC: the %s counter holds garbage readings.",
+                                    rates->has_garbage_cycles ? "cycle" : "instruction"));
     } else if (summary->has_states && (isnan(rates->instructions) || isnan(rates->cycles))) {
         const char *missing = isnan(rates->cycles) ? "cycle" : "instruction";
         bool lacks_both = isnan(rates->instructions) && isnan(rates->cycles);

@@ -31,6 +31,12 @@ const char *describe_code(struct arena *texts, const char *name, const char *loc
         length--;
     }
     name = whole[length] == '\0' ? whole : arena_format(texts, "%.*s...", length, whole);
+
+    /* Extrae's locations begin with the bare number of a line: "45 (solver.c)". */
+    size_t digits = strspn(location, "0123456789");
+    if (digits > 0 && (location[digits] == ' ' || location[digits] == '\0')) {
+        location = arena_format(texts, "line %s", location);
+    }
     if (name[0] == '\0' || location[0] == '\0') {
         return name[0] != '\0' ? name : location;
     }

@@ -6,4 +6,5 @@ const struct format_hooks perun_hooks = {
     .refuse_flags = perun_refuse_flags,
     .print_sections = perun_print_sections,
     .compare_more = perun_compare_stats,
+    .report = perun_report,
 };

@@ -9,5 +9,7 @@ MUST_CHECK bool perun_refuse_flags(const struct profile *profile,
 MUST_CHECK bool perun_print_sections(const struct profile_page *page, struct error *error);
 MUST_CHECK bool perun_compare_stats(struct comparison *comparison, const struct vector *subsets,
                                     struct error *error);
+MUST_CHECK bool perun_report(const struct chapter *chapter, const struct profile *profile,
+                             struct error *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include "store/result.h"
 #include "tables/swift_tables.h"
 
-#define SWIFT_FORMAT "swift"         /* as in /runs */
 #define SWIFT_MERGED_NAME "<merged>" /* the module or kind of jobs that have several */
 
 /* A zeroed struct is the sum of no jobs. */

@@ -1,6 +1,7 @@
 // The tables of MPI calls, of the waits within them, and of user functions.
 
 import {html, note, section} from './dom.js';
+import {codePlace, duration} from './format.js';
 import {
     countColumn, efficiencyColumn, meterColumn, nameColumn, rankColumn, sortableTable, timeColumn,
 } from './table.js';
@@ -44,23 +45,30 @@ export function otherCallsSection(trace) {
 }
 
 /**
+ * @param {{caller: string, location: string}} site
+ * @returns {string}
+ */
+export function sitePlace({caller, location}) {
+    return [caller && `in ${caller}`, location && `at ${codePlace(location)}`].join(' ').trim();
+}
+
+/**
  * @param {Trace} trace
  * @returns {Child}
  */
 export function waitsSection(trace) {
     const excess = site =>
         site.rank_balance === null ? 0 : site.max_rank_useful_ns * (1 - site.rank_balance);
-    const code = site => [site.caller && `in ${site.caller}`, site.location].filter(Boolean);
     const sites = trace.sites.rows.some(excess) && html('div',
         html('h3', 'Uneven computation'),
         note('By the MPI call that ends it. Excess is the slowest rank less the mean.'),
         sortableTable([
-            nameColumn('Before', site => site.call, site => code(site).join(' at ')),
+            nameColumn('Before', site => site.call, sitePlace),
             timeColumn('Excess', excess),
             efficiencyColumn('Balance', site => site.rank_balance),
             timeColumn('Slowest', site => site.max_rank_useful_ns),
             rankColumn('On rank', site => site.max_rank),
-        ], trace.sites, {by: 1, first: 5}));
+        ], trace.sites, {name: 'sites', by: 1, first: 5}));
     const lateRanks = trace.late_ranks.rows.some(late => late.caused_ns > 0) && html('div',
         html('h3', 'Late ranks'),
         note('Time in MPI calls before a partner had arrived.'),
@@ -69,7 +77,9 @@ export function waitsSection(trace) {
             timeColumn('Others waited', late => late.caused_ns),
             meterColumn('Of run', late => late.caused_ns / (trace.analysed_ns * trace.ranks)),
             timeColumn('It waited', late => late.waited_ns),
-        ], trace.late_ranks, {by: 1, first: 5}));
+            nameColumn('Others waited most in', late => late.call,
+                late => late.call && duration(late.call_caused_ns)),
+        ], trace.late_ranks, {name: 'late', by: 1, first: 5}));
 
-    return (sites || lateRanks) && section('waits', 'Waits', html('div.columns', sites, lateRanks));
+    return (sites || lateRanks) && section('waits', 'Waits', sites, lateRanks);
 }

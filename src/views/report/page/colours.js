@@ -12,6 +12,13 @@ export const INK = [28, 36, 48];
 export const PALE = [247, 249, 251];
 export const VERMILION = [196, 66, 0];
 export const SKY = [86, 180, 233];
+export const GREEN = [0, 158, 115];
+export const PURPLE = [204, 121, 167];
+
+/** For things that have no order, and for all that come after these. */
+export const CATEGORIES =
+    [BLUE, ORANGE, SKY, GREEN, PURPLE, VERMILION, [205, 190, 30], [90, 50, 130]];
+export const OTHER_CATEGORY = [170, 178, 189];
 
 /** By the POP convention, as in src/views/trace/pop.h. */
 export const ACCEPTABLE = 0.8;

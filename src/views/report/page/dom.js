@@ -1,5 +1,7 @@
 // Builds the page's elements. Text only ever enters as text nodes, so no name becomes markup.
 
+import {recall, recallNumber, remember, slug} from './address.js';
+
 /** @typedef {Node | string | null | false | undefined} Child  The last three are left out. */
 
 /**
@@ -24,6 +26,21 @@ export function html(selector, ...children) {
 export function fill(element, ...children) {
     element.replaceChildren(...children.flatMap(child => child || []));
     return element;
+}
+
+/**
+ * Replaces an element's children. If the focus was among them, it goes to one of the new.
+ * @param {HTMLElement} element
+ * @param {string} heir  Selects that one.
+ * @param {...Child} children
+ */
+export function refill(element, heir, ...children) {
+    const hadFocus = element.contains(document.activeElement);
+    const successor = fill(element, ...children).querySelector(heir);
+
+    if (hadFocus && successor) {
+        successor.focus({preventScroll: true});
+    }
 }
 
 /**
@@ -85,13 +102,17 @@ export function button(selector, label, act) {
 }
 
 /**
- * A row of buttons, of which one is pressed. It calls `choose` at once, for the first.
- * @param {string[]} labels
+ * A row of buttons, of which one is pressed. It calls `choose` at once.
+ * @param {string} name  Of its setting in the address.
+ * @param {string[]} labels  The first is the default.
  * @param {function(number): void} choose
  * @returns {HTMLElement}
  */
-export function choice(labels, choose) {
-    const buttons = labels.map((label, index) => button('button', label, () => press(index)));
+export function choice(name, labels, choose) {
+    const buttons = labels.map((label, index) => button('button', label, () => {
+        remember({[name]: index > 0 ? slug(label) : null});
+        press(index);
+    }));
 
     /** @param {number} chosen */
     function press(chosen) {
@@ -99,24 +120,42 @@ export function choice(labels, choose) {
         choose(chosen);
     }
 
-    press(0);
+    press(Math.max(labels.map(slug).indexOf(recall(name)), 0));
     return html('span.choice', ...buttons);
 }
 
 /**
- * A labelled menu. It calls `choose` at once, for the initial entry.
- * @param {string} label
+ * A labelled menu. It calls `choose` at once.
+ * @param {string} label  It also names the setting in the address.
  * @param {string[]} entries
- * @param {number} initial
+ * @param {number} initial  Unless the address has another.
  * @param {function(number): void} choose
  * @returns {HTMLElement}
  */
 export function menu(label, entries, initial, choose) {
-    const select = document.createElement('select');
+    const select = Object.assign(document.createElement('select'), {autocomplete: 'off'});
+    const wanted = recallNumber(slug(label), initial);
 
     select.append(...entries.map(entry => html('option', entry)));
-    select.selectedIndex = initial;
-    select.onchange = () => choose(select.selectedIndex);
-    choose(initial);
+    select.selectedIndex = wanted < entries.length ? wanted : initial;
+    select.onchange = () => {
+        remember({[slug(label)]: select.selectedIndex});
+        choose(select.selectedIndex);
+    };
+    choose(select.selectedIndex);
     return html('label.picker', label, select);
+}
+
+/**
+ * @param {string} name  Of its setting in the address.
+ * @param {string} title
+ * @param {...Child} children  Hidden until it is opened.
+ * @returns {HTMLElement}
+ */
+export function disclosure(name, title, ...children) {
+    const details = html('details', html('summary.on-screen', title), ...children);
+
+    details.open = recall(name) === 'open';
+    details.firstChild.onclick = () => remember({[name]: details.open ? null : 'open'});
+    return details;
 }

@@ -1,8 +1,8 @@
 // The flame graph. It hangs from the root, so that it reads from the top as a call tree does.
 
 import {PALE, SKY, along, css, legend, rampLegend} from './colours.js';
-import {html, note, styled} from './dom.js';
-import {decimal, percent, quantity} from './format.js';
+import {button, html, note, styled} from './dom.js';
+import {counted, decimal, percent, quantity} from './format.js';
 import {withTooltip} from './tooltip.js';
 import {hasShares, pathTo, weightBelow} from './tree.js';
 
@@ -13,7 +13,6 @@ const LEAST_WIDTH = 0.001;
 const MOST_ROWS = 40;
 const MOST_FRAMES = 5000;
 
-const SHOWN_CALLERS = 4;
 const LEAST_LABELLED_WIDTH = 0.02;
 const OWN_SHARE_RAMP = [along([PALE, SKY], 0.25), SKY];
 
@@ -23,7 +22,7 @@ const OWN_SHARE_RAMP = [along([PALE, SKY], 0.25), SKY];
  * @returns {{frames: Frame[], isCut: boolean}}
  */
 function layOut(top) {
-    const callers = pathTo(top).slice(-1 - SHOWN_CALLERS);
+    const callers = pathTo(top).slice(-MOST_ROWS);
     const frames = callers.map((node, row) => ({node, row, left: 0, width: 1}));
 
     for (let next = frames.length - 1; next < frames.length; next++) {
@@ -32,7 +31,7 @@ function layOut(top) {
         let offset = left;
 
         for (const child of node.children.filter(each => each.weight * scale >= LEAST_WIDTH)) {
-            if (row + 1 === MOST_ROWS || frames.length === MOST_FRAMES) {
+            if (row + 1 === callers.length + MOST_ROWS - 1 || frames.length === MOST_FRAMES) {
                 return {frames, isCut: true};
             }
             frames.push({node: child, row: row + 1, left: offset, width: child.weight * scale});
@@ -72,6 +71,60 @@ export function flameLegend(measure) {
 }
 
 /**
+ * The frame that a key leads to: the caller, the first callee, or a neighbour in the row.
+ * @param {Frame[]} frames
+ * @param {number} index  Of the one that has the focus.
+ * @param {string} key
+ * @returns {number}  Its index, or -1.
+ */
+function frameBeside(frames, index, key) {
+    const {node, row} = frames[index];
+    const isWanted = {
+        ArrowUp: frame => frame.node === node.parent,
+        ArrowDown: frame => frame.node.parent === node,
+        ArrowLeft: (frame, other) => other === index - 1 && frame.row === row,
+        ArrowRight: (frame, other) => other === index + 1 && frame.row === row,
+    }[key];
+
+    return frames.findIndex(isWanted);
+}
+
+/**
+ * Makes the graph one stop of the Tab key, within which the arrows move.
+ * @param {HTMLElement} graph  Its children are the frames'.
+ * @param {Frame[]} frames
+ */
+function addFrameKeys(graph, frames) {
+    const elements = [...graph.children];
+
+    graph.onkeydown = event => {
+        if (event.key === 'Enter' || event.key === ' ') {
+            event.preventDefault();
+            event.target.click();
+        } else if (event.key.startsWith('Arrow') && !event.altKey && !event.metaKey) {
+            const index = frameBeside(frames, elements.indexOf(event.target), event.key);
+            const next = elements[index] || event.target;
+
+            event.preventDefault();
+            event.target.tabIndex = -1;
+            next.tabIndex = 0;
+            next.focus();
+        }
+    };
+}
+
+/**
+ * @param {TreeNode} first  The highest frame.
+ * @param {function(TreeNode): void} zoom
+ * @returns {Child}
+ */
+function hiddenCallers(first, zoom) {
+    return first.parent && html('p.note', button('button.more',
+        `Go up to ${counted(pathTo(first.parent).length, 'more caller')}`,
+        () => zoom(first.parent)));
+}
+
+/**
  * @param {Tree} tree
  * @param {Object} view
  * @param {TreeNode} view.top  What fills the width.
@@ -90,6 +143,9 @@ export function flameGraph(tree, {top, picked, matches}, zoom) {
         element.classList.toggle('caller', callers.has(node));
         element.classList.toggle('picked', node === picked);
         element.classList.toggle('match', matches.has(node));
+        element.tabIndex = node === top ? 0 : -1;
+        element.setAttribute('role', 'button');
+        element.setAttribute('aria-label', node.label);
         nodeOf.set(element, node);
         return styled(element, {
             left: `${100 * left}%`,
@@ -104,5 +160,10 @@ export function flameGraph(tree, {top, picked, matches}, zoom) {
     graph.onclick = ({target}) => nodeOf.has(target) && zoom(nodeOf.get(target));
     withTooltip(graph,
         ({target}) => nodeOf.has(target) ? describeNode(tree.measure, nodeOf.get(target)) : null);
-    return [graph, isCut && note('The tree goes deeper: zoom in on one of the lowest frames.')];
+    addFrameKeys(graph, frames);
+    return [
+        hiddenCallers(frames[0].node, zoom),
+        graph,
+        isCut && note('The tree goes deeper: zoom in on one of the lowest frames.'),
+    ];
 }

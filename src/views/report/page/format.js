@@ -86,11 +86,13 @@ export function duration(nanoseconds) {
  * An interval of time, with enough digits to tell its ends apart.
  * @param {number} start  In nanoseconds, as is `end`.
  * @param {number} end
+ * @param {number} [precision]  The digits of its length that they keep.
  * @returns {string}
  */
-export function interval(start, end) {
+export function interval(start, end, precision = 2) {
     const {name, size} = fitUnit(end, 'ns');
-    const digits = Math.max(0, 1 - Math.floor(Math.log10(Math.max(end - start, 1) / size)));
+    const magnitude = Math.floor(Math.log10(Math.max(end - start, 1) / size));
+    const digits = Math.max(0, precision - 1 - magnitude);
 
     return `${(start / size).toFixed(digits)} to ${(end / size).toFixed(digits)} ${name}`;
 }
@@ -114,4 +116,22 @@ export function bandName(ranks, band) {
     const last = Math.min(first + ranks.width, ranks.first + ranks.items) - 1;
 
     return first === last ? `rank ${first}` : `ranks ${first} to ${last}`;
+}
+
+/**
+ * @param {string} location  Extrae's begin with the bare number of a line: "45 (solver.c)".
+ * @returns {string}
+ */
+export function codePlace(location) {
+    return /^\d+( |$)/.test(location) ? `line ${location}` : location;
+}
+
+/**
+ * @param {string} text
+ * @returns {string}  One word of a shell's command, which is taken for no flag.
+ */
+export function shellPath(text) {
+    const path = text.startsWith('-') ? `./${text}` : text;
+
+    return /^[\w./+,@%:-]+$/.test(path) ? path : `'${path.replaceAll('\'', '\'\\\'\'')}'`;
 }

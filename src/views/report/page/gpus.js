@@ -1,5 +1,6 @@
 // The tables of a trace's GPUs.
 
+import {slug} from './address.js';
 import {html, note, section} from './dom.js';
 import {quantity} from './format.js';
 import {
@@ -39,7 +40,8 @@ function ratio(part, whole) {
  */
 function subsection(title, caption, list, by, columns) {
     return list.total > 0 && html('div',
-        html('h3', title), note(caption), sortableTable(columns, list, {by, first: 5}));
+        html('h3', title), note(caption),
+        sortableTable(columns, list, {name: slug(title), by, first: 5}));
 }
 
 /**

@@ -1,16 +1,19 @@
 // The jobs of the Swift compiler on a time axis.
 
-import {BLUE, INK, ORANGE, SKY, VERMILION, css, legend} from './colours.js';
-import {html, note, section} from './dom.js';
+import {recallNumber, remember} from './address.js';
+import {CATEGORIES, INK, OTHER_CATEGORY, VERMILION, css, legend} from './colours.js';
+import {fill, html, note, section} from './dom.js';
 import {duration, interval, percent, whole} from './format.js';
 import {linearAxis, painting, plot, roundValues} from './plot.js';
 import {byRun} from './runs.js';
-import {nameColumn, sortableTable, timeColumn} from './table.js';
+import {
+    makePickable, meterColumn, nameColumn, rankColumn, sortableTable, timeColumn,
+} from './table.js';
 
 /** @typedef {{job: Row, start: number, end: number}} JobSpan  In ns from the first job's start. */
 
-const MODULE_COLOURS = [BLUE, ORANGE, SKY, [0, 158, 115], [204, 121, 167]];
-const OTHER_MODULES = [170, 178, 189];
+/** Those before the colour of a failure. */
+const MODULE_COLOURS = CATEGORIES.slice(0, CATEGORIES.indexOf(VERMILION));
 
 /**
  * Puts each span in the first lane that is free.
@@ -52,7 +55,7 @@ function jobPalette(jobs) {
         if (job.failures > 0 || job.kind === 'driver') {
             return job.failures > 0 ? ['Failed', VERMILION] : ['Driver', INK];
         }
-        return colour ? [job.module, colour] : ['Other modules', OTHER_MODULES];
+        return colour ? [job.module, colour] : ['Other modules', OTHER_CATEGORY];
     };
 }
 
@@ -99,7 +102,62 @@ function jobsPlot(spans, palette) {
         return span ? describeJob(span) : null;
     };
 
-    return plot({x, y: {title: 'Lane', ticks}, height, describe}, painting(height, paint));
+    const stops = lanes.map(lane => lane.map(({start, end}) => x.place((start + end) / 2)));
+    return plot({x, y: {title: 'Lane', ticks}, height, describe, stops}, painting(height, paint));
+}
+
+/**
+ * @param {Row} job
+ * @returns {Child[]}
+ */
+function jobPhases({rank, module, input, wall_us: wall, phases}) {
+    return [
+        html('h3', `Phases of job ${rank}`, html('span.place', ` ${module} ${input}`)),
+        !phases && note('The page holds the phases of the longest jobs only.'),
+        phases && note(phases.total > 0 ? 'Timers nest, so their times overlap.' :
+            'This job has no timers but that of the whole.'),
+        phases && phases.total > 0 && sortableTable([
+            nameColumn('Phase', phase => phase.name),
+            timeColumn('Time', phase => 1000 * phase.time_us),
+            meterColumn('Of job', phase => wall > 0 ? phase.time_us / wall : null),
+        ], phases, {name: 'job-phases', by: 1}),
+    ];
+}
+
+/**
+ * The table of jobs, and the phases of the one that is chosen in it.
+ * @param {JobSpan[]} spans  The longest first.
+ * @returns {Child[]}
+ */
+function jobsTable(spans) {
+    const jobs = spans.map(span => span.job);
+    const phases = html('div');
+    let picked = jobs.find(job => job.rank === recallNumber('job', NaN)) ||
+        jobs.find(job => job.kind !== 'driver') || jobs[0];
+
+    /** @type {function(JobSpan, HTMLElement): void} */
+    const adorn = ({job}, row) => {
+        row.classList.toggle('picked', job === picked);
+        makePickable(row, () => {
+            remember({job: job.rank});
+            picked = job;
+            [...row.parentNode.children].forEach(
+                each => each.classList.toggle('picked', each === row));
+            fill(phases, ...jobPhases(job));
+        });
+    };
+
+    return [
+        sortableTable([
+            nameColumn('Module', ({job}) => job.module),
+            nameColumn('Input', ({job}) => job.input),
+            nameColumn('Kind', ({job}) => jobKind(job)),
+            rankColumn('Job', ({job}) => job.rank),
+            timeColumn('Start', span => span.start),
+            timeColumn('Duration', span => span.job.wall_us < 0 ? null : span.end - span.start),
+        ], {rows: spans, total: spans.length}, {name: 'jobs', by: 5, adorn}),
+        fill(phases, ...jobPhases(picked)),
+    ];
 }
 
 /**
@@ -115,17 +173,7 @@ function drawJobs(jobs) {
     const palette = jobPalette(jobs);
     const entries = [...new Map(jobs.map(palette))].map(([label, colour]) => [label, css(colour)]);
 
-    return [
-        html('div.toolbar', legend(entries)),
-        jobsPlot(spans, palette),
-        sortableTable([
-            nameColumn('Module', ({job}) => job.module),
-            nameColumn('Input', ({job}) => job.input),
-            nameColumn('Kind', ({job}) => jobKind(job)),
-            timeColumn('Start', span => span.start),
-            timeColumn('Duration', span => span.job.wall_us < 0 ? null : span.end - span.start),
-        ], {rows: spans, total: spans.length}, {by: 4}),
-    ];
+    return [html('div.toolbar', legend(entries)), jobsPlot(spans, palette), ...jobsTable(spans)];
 }
 
 /**
@@ -137,7 +185,8 @@ export function jobsSection(profile) {
 
     return section('jobs', 'Jobs',
         note('Each job is in the first lane that was free when it began; drivers come first.',
+            'Choose a job in the table to see its phases.',
             rows.length < total &&
                 `The page holds the ${whole(rows.length)} longest of ${whole(total)}.`),
-        ...byRun(profile, rows, drawJobs));
+        ...byRun('Build', profile, rows, drawJobs));
 }

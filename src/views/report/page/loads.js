@@ -1,10 +1,12 @@
 // Useful time for each rank and thread.
 
+import {ACTIVITY_COLOURS, activitiesOf, activityLegend} from './activities.js';
 import {INK} from './colours.js';
-import {html, note, section} from './dom.js';
+import {evenStops} from './cursor.js';
+import {disclosure, html, note, section} from './dom.js';
 import {duration, percent, whole} from './format.js';
 import {linearAxis, painting, plot, roundValues, rule} from './plot.js';
-import {ACTIVITY_COLOURS, activityLegend} from './timeline.js';
+import {meterColumn, nameColumn, sortableTable, timeColumn} from './table.js';
 
 const LOADS_HEIGHT = 200;
 const MOST_NAMED_BARS = 24;
@@ -16,6 +18,15 @@ const MOST_NAMED_BARS = 24;
  */
 function threadName(trace, {rank, thread}) {
     return trace.threads > trace.ranks ? `rank ${rank} thread ${thread}` : `rank ${rank}`;
+}
+
+/**
+ * @param {Trace} trace
+ * @param {LoadBar} bar
+ * @returns {string}
+ */
+function barName(trace, {first, last}) {
+    return [first, last].filter(Boolean).map(end => threadName(trace, end)).join(' to ');
 }
 
 /**
@@ -70,18 +81,37 @@ function paintLoads({loads}, y, brush) {
 function describeLoad(trace, bar) {
     const time = value => `${duration(value)} (${percent(value / trace.analysed_ns)})`;
     const extreme = load => `${time(load.useful_ns)} on ${threadName(trace, load)}`;
-    const ends = [bar.first, bar.last].filter(Boolean);
 
     return {
-        title: ends.map(end => threadName(trace, end)).join(' to '),
+        title: barName(trace, bar),
         values: [
             [bar.last ? 'Mean useful' : 'Useful', time(bar.useful_ns)],
-            [bar.last ? 'Mean MPI' : 'MPI', time(bar.mpi_ns)],
+            trace.has_mpi && [bar.last ? 'Mean MPI' : 'MPI', time(bar.mpi_ns)],
             bar.last && ['Least useful', extreme(bar.least)],
             bar.last && ['Most useful', extreme(bar.most)],
             [bar.last ? 'Its node' : 'Node', bar.host],
         ],
     };
+}
+
+/**
+ * @param {Trace} trace
+ * @returns {HTMLElement}
+ */
+function loadsTable(trace) {
+    const {loads} = trace;
+    const order = new Map(loads.map((bar, index) => [bar, index]));
+    const columns = [
+        {...nameColumn('Thread', bar => barName(trace, bar), bar => bar.host),
+            value: bar => order.get(bar)},
+        timeColumn('Useful', bar => bar.useful_ns),
+        meterColumn('Of run', bar => bar.useful_ns / trace.analysed_ns),
+        trace.has_mpi && timeColumn('MPI', bar => bar.mpi_ns),
+        loads[0].last && timeColumn('Least useful', bar => (bar.least || bar.first).useful_ns),
+        loads[0].last && timeColumn('Most useful', bar => (bar.most || bar.first).useful_ns),
+    ].filter(Boolean);
+
+    return sortableTable(columns, {rows: loads, total: loads.length}, {name: 'loads', by: 1});
 }
 
 /**
@@ -99,6 +129,7 @@ export function loadsSection(trace) {
     const busiest = loads.map(bar => bar.most || bar.first)
         .reduce((most, load) => load.useful_ns > most.useful_ns ? load : most);
     const y = linearAxis('Time', 'ns', 0, trace.analysed_ns);
+    const stops = evenStops(loads.length);
     const describe = across => describeLoad(trace, loads[Math.floor(across * loads.length)]);
 
     return section('load', 'Load',
@@ -106,8 +137,9 @@ export function loadsSection(trace) {
             `${duration(busiest.useful_ns)}, on ${threadName(trace, busiest)}.`,
         loads[0].last && `Each bar is the mean of ${whole(loads[0].threads)} threads, and its ` +
             'dark marks are their least and most.'),
-        html('div.toolbar', activityLegend()),
-        plot({x: threadAxis(trace), y, height: LOADS_HEIGHT, describe},
+        html('div.toolbar', activityLegend(activitiesOf(trace))),
+        plot({x: threadAxis(trace), y, height: LOADS_HEIGHT, describe, stops},
             painting(LOADS_HEIGHT, brush => paintLoads(trace, y, brush)),
-            rule(y.place(mean), true)));
+            rule(y.place(mean), true)),
+        disclosure('loads', 'As a table', loadsTable(trace)));
 }

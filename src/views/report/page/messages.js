@@ -1,6 +1,7 @@
 // The message matrix.
 
 import {BLUE, SKY, along, rampLegend} from './colours.js';
+import {evenStops} from './cursor.js';
 import {choice, fill, html, note, section} from './dom.js';
 import {bandName, counted, quantity, whole} from './format.js';
 import {painting, plot, rankAxis} from './plot.js';
@@ -50,10 +51,11 @@ function matrixPlot(ranks, cells, measure) {
     };
 
     const x = rankAxis('Receiving rank', ranks, 7, false);
+    const y = rankAxis('Sending rank', ranks, 7, true);
     return [
         rampLegend(TRAFFIC_RAMP, isLogarithmic ? `Log scale, ${quantity(low, unit)}` : '0',
             quantity(high, unit)),
-        plot({x, y: rankAxis('Sending rank', ranks, 7, true), describe}, painting(512, paint)),
+        plot({x, y, describe, stops: evenStops(side, side)}, painting(512, paint)),
     ];
 }
 
@@ -72,7 +74,7 @@ export function messagesSection({messages: {ranks, cells: packed}}) {
         .reduce((sum, value) => sum + (value === null ? NaN : value), 0);
     const key = html('span.legend');
     const chart = html('div');
-    const buttons = choice(['Size', 'Count'], chosen => {
+    const buttons = choice('messages', ['Size', 'Count'], chosen => {
         const [ramp, matrix] = matrixPlot(ranks, cells, chosen === 0 ? 'bytes' : 'count');
         fill(key, ramp);
         fill(chart, matrix);
@@ -86,7 +88,7 @@ export function messagesSection({messages: {ranks, cells: packed}}) {
         bandColumn('To', 'receiver'),
         sizeColumn('Size', cell => cell.bytes),
         countColumn('Messages', cell => cell.count),
-    ], {rows: cells, total: cells.length}, {by: 2, first: 14});
+    ], {rows: cells, total: cells.length}, {name: 'messages', by: 2, first: 14});
 
     return section('messages', 'Messages',
         note(`${counted(total('count'), 'point-to-point message')}, of ` +

@@ -2,12 +2,62 @@
 
 import {html} from './dom.js';
 import {describeNode} from './flame.js';
-import {decimal, percent, quantity} from './format.js';
-import {columnKind, countColumn, meter, nameColumn, rankColumn, sortableTable} from './table.js';
-import {withTooltip} from './tooltip.js';
+import {percent, quantity} from './format.js';
+import {
+    columnKind, countColumn, makePickable, meter, meterColumn, nameColumn, rankColumn, ratioColumn,
+    sortableTable,
+} from './table.js';
+import {withPointerTip} from './tooltip.js';
 import {hasShares, labelHolds} from './tree.js';
 
+/**
+ * @typedef {Object} NodeView  What the tables share with the flame graph.
+ * @property {string} text  Of the search.
+ * @property {TreeNode} picked
+ * @property {function(TreeNode): void} pick
+ */
+
 const FIRST_NODES = 15;
+
+/**
+ * @param {string} label
+ * @param {string} text  Of the search.
+ * @returns {Child[]}  The label, with the text marked wherever it stands.
+ */
+function markMatches(label, text) {
+    const pattern = new RegExp(`(${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+
+    return text ? label.split(pattern).map((part, i) => i % 2 ? html('mark', part) : part) :
+        [label];
+}
+
+/**
+ * @param {string} title
+ * @param {string} text  Of the search.
+ * @returns {Column}  For rows with a label, and perhaps a context.
+ */
+function labelColumn(title, text) {
+    const cell = ({label, context}) => html('td.name', ...markMatches(label, text),
+        context && html('span.place', ` ${context}`));
+
+    return {...nameColumn(title, row => row.label), cell};
+}
+
+/**
+ * @param {Tree} tree
+ * @param {NodeView} view
+ * @returns {function(TreeNode, HTMLElement): void}  Lets a row choose and describe its node.
+ */
+function nodeRowAdorner(tree, view) {
+    return ({id}, row) => {
+        const node = tree.byId.get(id);
+
+        row.dataset.node = String(id);
+        row.classList.toggle('picked', node === view.picked);
+        makePickable(row, () => view.pick(node));
+        withPointerTip(row.firstChild, () => describeNode(tree.measure, node));
+    };
+}
 
 /**
  * @param {Measure} measure
@@ -32,7 +82,6 @@ function valueColumns(measure) {
  * @returns {Column[]}
  */
 function balanceColumns(profile, {measure, nodes}) {
-    const ratioColumn = columnKind(ratio => html('td', decimal(ratio)));
     const hasRanks = profile.ranks > profile.runs.total;
 
     return [
@@ -50,29 +99,42 @@ function balanceColumns(profile, {measure, nodes}) {
  * @param {Profile} profile
  * @param {Tree} tree
  * @param {List<TreeNode>} list
- * @param {{picked: TreeNode, pick: function(TreeNode): void}} picker
+ * @param {NodeView} view
  * @returns {HTMLElement}
  */
-export function nodesTable(profile, tree, list, picker) {
-    const caller = node => node.parent.parent ? `\u2190 ${node.parent.label}` : '';
+export function nodesTable(profile, tree, list, view) {
     const columns = [
-        nameColumn('Node', node => node.label, caller),
+        labelColumn('Node', view.text),
         ...valueColumns(tree.measure),
         ...balanceColumns(profile, tree),
     ];
 
-    /** @type {function(TreeNode, HTMLElement): void} */
-    const adorn = (node, row) => {
-        row.dataset.node = String(node.id);
-        row.classList.toggle('picked', node === picker.picked);
-        row.tabIndex = 0;
-        row.onclick = () => picker.pick(node);
-        row.addEventListener('keydown', event => event.key === 'Enter' && picker.pick(node));
-        withTooltip(row.querySelector('td'), () => describeNode(tree.measure, node));
-    };
+    return html('div.nodes', sortableTable(columns, list,
+        {name: 'nodes', by: 1, first: FIRST_NODES, adorn: nodeRowAdorner(tree, view)}));
+}
 
-    return html('div.nodes.pickable',
-        sortableTable(columns, list, {by: 1, first: FIRST_NODES, adorn}));
+/**
+ * @param {Profile} profile
+ * @param {Tree} tree
+ * @param {NodeView} view
+ * @returns {HTMLElement}
+ */
+export function unevenTable(profile, tree, view) {
+    const {uneven, unit, total} = tree.measure;
+    const rows = uneven.filter(each => tree.byId.has(each.node))
+        .map(each => ({...tree.byId.get(each.node), ...each})).filter(labelHolds(view.text));
+    const excessColumn = columnKind(excess => html('td', quantity(excess, unit)));
+    const columns = [
+        labelColumn('Node', view.text),
+        excessColumn('Excess', row => row.excess / profile.ranks),
+        meterColumn('Share', row => row.excess / total),
+        ratioColumn('Imbalance', row => row.imbalance, 'Max / mean'),
+        rankColumn(profile.threads > profile.ranks ? 'Slowest thread on rank' : 'Slowest rank',
+            row => row.rank < 0 ? null : row.rank),
+    ];
+
+    return html('div.nodes', sortableTable(columns, {rows, total: rows.length},
+        {name: 'imbalance', by: 1, first: 5, adorn: nodeRowAdorner(tree, view)}));
 }
 
 /**
@@ -83,13 +145,12 @@ export function nodesTable(profile, tree, list, picker) {
 export function functionsTable({measure, functions}, text) {
     const rows = functions.filter(labelHolds(text));
     const columns = [
-        nameColumn('Function', row => row.label),
+        labelColumn('Function', text),
         ...valueColumns(measure),
         countColumn('Nodes', row => row.count),
     ];
-    const adorn = ({label}, row) => withTooltip(row.firstChild, () => ({title: label, values: []}));
 
     return html('div.nodes',
         sortableTable(columns, {rows, total: text ? rows.length : measure.function_count},
-            {by: 1, adorn}));
+            {name: 'functions', by: 1}));
 }

@@ -1,6 +1,7 @@
 // The phases of the run, and the time of each iteration of its main loop.
 
 import {BLUE, GREY, ORANGE, css, legend} from './colours.js';
+import {evenStops} from './cursor.js';
 import {bullets, html, note, section} from './dom.js';
 import {counted, duration, whole} from './format.js';
 import {linearAxis, painting, plot, rankAxis} from './plot.js';
@@ -13,6 +14,7 @@ import {countColumn, efficiencyColumn, nameColumn, sortableTable, timeColumn} fr
  * @property {string[]} findings
  * @property {Bands} bands  Of its iterations.
  * @property {IterationBar[]} bars
+ * @property {Array<Array<?number>>} iterations  The first ones: start, end, mean and most useful.
  *
  * @typedef {Object} IterationBar  The means of a band of iterations, and the longest of them.
  * @property {?number} length_ns
@@ -33,21 +35,27 @@ const ITERATION_LAYERS = [
 
 /**
  * @param {MainLoop} loop
+ * @param {Row} row  Of /phases.
+ * @returns {string}
+ */
+export function phaseName(loop, row) {
+    return row.phase === loop.phase ? 'main loop' : PHASE_LABELS.get(row.kind) || row.kind;
+}
+
+/**
+ * @param {MainLoop} loop
  * @returns {HTMLElement}
  */
 function phasesTable(loop) {
-    const label = row =>
-        row.phase === loop.phase ? 'main loop' : PHASE_LABELS.get(row.kind) || row.kind;
-
     return sortableTable([
-        {...nameColumn('Phase', label), value: row => row.phase},
+        {...nameColumn('Phase', row => phaseName(loop, row)), value: row => row.phase},
         timeColumn('Start', row => row.start_ns),
         timeColumn('Time', row => row.end_ns - row.start_ns),
         efficiencyColumn('Parallel efficiency', row => row.parallel_efficiency),
         efficiencyColumn('Load balance', row => row.load_balance),
         countColumn('Iterations', row => row.iterations || null),
         nameColumn('Marked by', row => row.marker),
-    ], loop.phases, {by: 0});
+    ], loop.phases, {name: 'phases', by: 0});
 }
 
 /**
@@ -88,6 +96,7 @@ function iterationsPlot(loop) {
         x: rankAxis('Iteration', loop.bands, 12, false),
         y,
         height: ITERATIONS_HEIGHT,
+        stops: evenStops(bars.length),
         describe: across => describeIterations(loop, Math.floor(across * bars.length)),
     }, painting(ITERATIONS_HEIGHT, paint));
 }

@@ -1,6 +1,7 @@
 // Axes, and the frame that holds a chart. A place in a plot is a fraction of its width from the
 // left, and of its height from the bottom.
 
+import {addCursor, clamp} from './cursor.js';
 import {html, styled} from './dom.js';
 import {fitUnit, real} from './format.js';
 import {withTooltip} from './tooltip.js';
@@ -20,6 +21,7 @@ import {withTooltip} from './tooltip.js';
  */
 
 const CANVAS_WIDTH = 2000;
+const SVG = 'http://www.w3.org/2000/svg';
 
 /**
  * Round numbers between two values, about `count` of them.
@@ -89,6 +91,38 @@ export function rule(at, isMarked) {
 }
 
 /**
+ * @param {string} className
+ * @param {number[][]} places  From the left and the bottom.
+ * @returns {SVGElement}
+ */
+export function polyline(className, places) {
+    const svg = document.createElementNS(SVG, 'svg');
+    const line = svg.appendChild(document.createElementNS(SVG, 'polyline'));
+
+    svg.setAttribute('viewBox', '0 0 1 1');
+    svg.setAttribute('preserveAspectRatio', 'none');
+    line.setAttribute('class', className);
+    line.setAttribute('points',
+        places.flatMap(([across, up]) => [across, 1 - clamp(up, -1000, 1000)]).join(' '));
+    return svg;
+}
+
+/**
+ * A dot that the pointer and the Tab key can ask for its values.
+ * @param {number} across
+ * @param {number} up
+ * @param {string} background
+ * @param {function(): Tip} describe
+ * @returns {HTMLElement}
+ */
+export function dot(across, up, background, describe) {
+    const element = Object.assign(html('span.point'), {tabIndex: 0});
+
+    styled(element, {left: `${100 * across}%`, bottom: `${100 * up}%`, background});
+    return withTooltip(element, describe);
+}
+
+/**
  * At least one pixel, so that no mark vanishes, and none outside the canvas.
  * @param {number} start  A fraction of `count`, as is `length`.
  * @param {number} length
@@ -138,21 +172,17 @@ export function painting(height, paint) {
  * @param {number} [options.height]  In pixels. Without it the plot is square.
  * @param {number} [options.margin]  For the labels at the left, in pixels.
  * @param {function(number, number): ?Tip} [options.describe]  A place, from the left and the top.
+ * @param {Stops} [options.stops]  The places that the keyboard has described.
  * @param {...Child} marks
  * @returns {HTMLElement}
  */
-export function plot({x, y, height, margin = 56, describe}, ...marks) {
+export function plot({x, y, height, margin = 56, describe, stops}, ...marks) {
     const labels = axis => axis.ticks.map(
         ({at, label}) => styled(html('span', label), {'--at': `${100 * at}%`}));
-    const within = fraction => Math.min(Math.max(fraction, 0), 1 - 1e-9);
     const area = html('div.area', ...marks);
 
     if (describe) {
-        withTooltip(area, event => {
-            const box = area.getBoundingClientRect();
-            return describe(within((event.clientX - box.left) / box.width),
-                within((event.clientY - box.top) / box.height));
-        });
+        addCursor(area, `${y.title} against ${x.title}`, stops, describe);
     }
 
     const figure = html(height ? 'figure.plot' : 'figure.plot.square',

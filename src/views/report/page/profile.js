@@ -4,9 +4,10 @@ import {fill, html, menu, note} from './dom.js';
 import {Explorer} from './explorer.js';
 import {whole} from './format.js';
 import {jobsSection} from './jobs.js';
+import {modelsSection} from './models.js';
 import {facts, findings} from './summary.js';
 import {tasksSection} from './tasks.js';
-import {unpackTree} from './tree.js';
+import {measureName, unpackTree} from './tree.js';
 
 /**
  * @param {Profile} profile
@@ -15,16 +16,14 @@ import {unpackTree} from './tree.js';
 export function profileSections(profile) {
     const {measures, runs} = profile;
     const isConcurrent = profile.task_graphs && profile.task_graphs.total === runs.total;
-    const field = Object.assign(document.createElement('input'),
-        {type: 'search', placeholder: 'Search by name', ariaLabel: 'Search by name'});
     const opening = html('div');
     const views = html('div.explorer');
 
-    const names = measures.map(({name, unit}) => unit ? `${name} (${unit})` : name);
+    const names = measures.map(each => measureName(each) + (each.unit && ` (${each.unit})`));
     const picker = menu('Metric', names, 0, index => {
         const tree = unpackTree(profile, measures[index]);
-        fill(opening, ...findings(tree.measure));
-        fill(views, ...tree.nodes.length > 0 ? new Explorer(profile, tree, field).sections() : []);
+        fill(opening, ...findings(tree.measure, tree.measure.unit));
+        fill(views, ...tree.nodes.length > 0 ? new Explorer(profile, tree).sections() : []);
     });
 
     return [
@@ -39,6 +38,7 @@ export function profileSections(profile) {
         !isConcurrent && opening,
         profile.jobs && jobsSection(profile),
         profile.task_graphs && tasksSection(profile),
+        profile.fits && modelsSection(profile),
         html('div.toolbar.metric', picker, measures.length < profile.measure_count &&
             html('span.faint', `The page holds the first ${whole(measures.length)}.`)),
         isConcurrent && note('Tasks run at once, so these sums are not the time of the graph.'),

@@ -1,6 +1,6 @@
 // What closes a report: the warnings of each result, and how it was made.
 
-import {bullets, html, note, pairs, section} from './dom.js';
+import {bullets, disclosure, html, note, pairs, section} from './dom.js';
 import {counted, quantity, whole} from './format.js';
 
 /**
@@ -45,13 +45,14 @@ export function warningsSection(results) {
 
 /**
  * @param {Result} result
+ * @param {number} index
  * @returns {Child[]}
  */
-function describeOrigin(result) {
+function describeOrigin(result, index) {
     const setting = new Map(result.command.rows.map(({key, value}) => [key, value]));
     const {inputs, metadata} = result;
     const hasRuns = metadata.rows.some(fact => fact.run > 0);
-    const details = html('details', html('summary.on-screen', 'Input files and their metadata'),
+    const details = disclosure(`inputs-${index}`, 'Input files and their metadata',
         pairs(inputs.rows.map(
             input => [`${input.format}, ${quantity(input.size_bytes, 'bytes')}`, input.path])),
         leftOut(inputs, 'file'),

@@ -1,8 +1,9 @@
 // The OpenMP functions by the time that they lose, and their regions along the run.
 
 import {BLUE, GREY, ORANGE, PALE, SKY, VERMILION, along, rampLegend} from './colours.js';
+import {evenStops} from './cursor.js';
 import {choice, fill, html, note, section} from './dom.js';
-import {bandName, counted, duration, interval, percent, whole} from './format.js';
+import {bandName, codePlace, counted, duration, interval, percent, whole} from './format.js';
 import {linearAxis, painting, plot, rankAxis} from './plot.js';
 import {
     countColumn, efficiencyColumn, meterColumn, nameColumn, shareColumn, sortableTable,
@@ -29,7 +30,7 @@ const LEAST_HEIGHT = 0.25;
  */
 function functionLanes({functions, regions, ranks}) {
     const names = functions.rows.slice(0, regions.functions).map(
-        row => row.location ? `${row.name} ${row.location}` : row.name);
+        row => row.location ? `${row.name} ${codePlace(row.location)}` : row.name);
 
     if (functions.total > regions.functions) {
         names.push(counted(functions.total - regions.functions, 'other function'));
@@ -100,7 +101,8 @@ function lanesPlot({start_ns: start, slice_ns: step, slices: columns}, {lanes, s
     };
 
     const x = linearAxis('Time', 'ns', start, start + columns * step, 8);
-    return plot({x, y, height, margin, describe}, painting(height, paint));
+    const stops = evenStops(columns, lanes.length);
+    return plot({x, y, height, margin, describe, stops}, painting(height, paint));
 }
 
 /**
@@ -110,7 +112,7 @@ function lanesPlot({start_ns: start, slice_ns: step, slices: columns}, {lanes, s
 function regionsChart(trace) {
     const {regions} = trace;
     const chart = html('div');
-    const buttons = choice(['By function', 'By rank'], chosen =>
+    const buttons = choice('regions', ['By function', 'By rank'], chosen =>
         fill(chart, lanesPlot(regions, [functionLanes, rankLanes][chosen](trace))));
 
     return [
@@ -131,7 +133,7 @@ function regionsChart(trace) {
  */
 export function regionsSection(trace) {
     const columns = [
-        nameColumn('Function', row => row.name, row => row.location),
+        nameColumn('Function', row => row.name, row => codePlace(row.location)),
         meterColumn('Run lost', row => row.lost_share, 'To imbalance and overhead together'),
         shareColumn('To imbalance', row => row.imbalance_share),
         shareColumn('Of run', row => row.time_ns / (trace.analysed_ns * trace.ranks)),
@@ -143,6 +145,6 @@ export function regionsSection(trace) {
 
     return trace.functions.total > 0 && section('openmp', 'OpenMP',
         note('The outlined functions, by the share of the run that their regions lose.'),
-        sortableTable(columns, trace.functions, {by: 1}),
+        sortableTable(columns, trace.functions, {name: 'openmp', by: 1}),
         ...trace.regions ? regionsChart(trace) : []);
 }

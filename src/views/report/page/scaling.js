@@ -1,15 +1,13 @@
 // Several traces: the POP table across runs, and plots of speed-up and of each efficiency.
 
 import {ACCEPTABLE, POOR, legend, tone} from './colours.js';
-import {html, note, section, styled} from './dom.js';
+import {html, note, section} from './dom.js';
 import {counted, decimal, duration, percent, whole} from './format.js';
-import {linearAxis, plot, rule} from './plot.js';
+import {lossesSection} from './losses.js';
+import {dot, linearAxis, plot, polyline, rule} from './plot.js';
 import {treeRow} from './table.js';
-import {withTooltip} from './tooltip.js';
 
 /** @typedef {{name: string, ranks: number, threads: number}} ScalingRun */
-
-const SVG = 'http://www.w3.org/2000/svg';
 
 /**
  * @param {ScalingRow} row
@@ -70,16 +68,9 @@ function doublingAxis(title, values) {
  * @param {Axis} y
  * @returns {SVGElement}
  */
-function polyline(className, values, x, y) {
-    const svg = document.createElementNS(SVG, 'svg');
-    const line = svg.appendChild(document.createElementNS(SVG, 'polyline'));
-
-    svg.setAttribute('viewBox', '0 0 1 1');
-    svg.setAttribute('preserveAspectRatio', 'none');
-    line.setAttribute('class', className);
-    line.setAttribute('points', values.flatMap(
-        (value, run) => value === null ? [] : [x.place(run), 1 - y.place(value)]).join(' '));
-    return svg;
+function runsLine(className, values, x, y) {
+    return polyline(className,
+        values.flatMap((value, run) => value === null ? [] : [[x.place(run), y.place(value)]]));
 }
 
 /**
@@ -91,16 +82,15 @@ function polyline(className, values, x, y) {
  */
 function linePlot(row, runs, frame, guide) {
     const {x, y} = frame;
-    const points = row.values.map((value, index) => value !== null && withTooltip(
-        styled(html(`span.point.${row.unit === 'fraction' ? tone(value) : ''}`),
-            {left: `${100 * x.place(index)}%`, bottom: `${100 * y.place(value)}%`}),
+    const points = row.values.map((value, index) => value !== null && dot(x.place(index),
+        y.place(value), `var(--${row.unit === 'fraction' ? tone(value) : 'accent'})`,
         () => ({
             title: runs[index].name,
             values: [['Threads', whole(runs[index].threads)], [row.label, spellValue(row, value)]],
         })));
 
     return plot({...frame, margin: 40}, ...y.ticks.map(tick => rule(tick.at, false)), guide,
-        polyline('line', row.values, x, y), ...points);
+        runsLine('line', row.values, x, y), ...points);
 }
 
 /**
@@ -113,7 +103,7 @@ function overviewPlots(scaling, runs) {
     const against = (metric, title, ideal) => {
         const row = scaling.rows.find(each => each.metric === metric);
         const y = doublingAxis(title, [...row.values, ...ideal].filter(value => value > 0));
-        return linePlot(row, runs, {x, y, height: 240}, polyline('line ideal', ideal, x, y));
+        return linePlot(row, runs, {x, y, height: 240}, runsLine('line ideal', ideal, x, y));
     };
     const reference = runs[scaling.reference].threads;
     const ideal = runs.map(run => run.threads / reference);
@@ -173,6 +163,7 @@ export function scalingSections(scaling, runs) {
         section('scaling', 'Scaling',
             note(scaling.caption, 'A dash is a metric that the trace cannot give.'),
             scalingTable(scaling, runs), html('div.toolbar', key)),
+        lossesSection(scaling, runs.map(run => run.name)),
         section('trends', 'Trends',
             note(`An efficiency under the dashed ${100 * ACCEPTABLE}% needs attention.`),
             html('div.columns', ...overviewPlots(scaling, runs)),

@@ -1,9 +1,11 @@
 // The spread of the chosen node across ranks.
 
 import {BLUE, INK, SKY, css, legend} from './colours.js';
+import {evenStops} from './cursor.js';
 import {html, note} from './dom.js';
 import {quantity, whole} from './format.js';
 import {linearAxis, painting, plot, roundValues, rule} from './plot.js';
+import {measureName} from './tree.js';
 
 /** @typedef {{mean: ?number, least: ?number, most: ?number}} BandValue */
 
@@ -66,16 +68,18 @@ function memberAxis(profile) {
  * @param {Spreads} spreads
  * @param {TreeNode} node
  * @param {number} metric
- * @returns {?BandValue[]}  Null if the page does not hold them.
+ * @returns {{mean: ?number, values: BandValue[]}}  Without values if the page does not hold them.
  */
 function findSeries({bands, series}, node, metric) {
-    const packed = series.find(each => each[0] === node.id && each[1] === metric);
+    const [, , overall, ...packed] =
+        series.find(each => each[0] === node.id && each[1] === metric) || [];
     const stride = bands.width > 1 ? 3 : 1;
-
-    return packed ? Array.from({length: bands.count}, (_, band) => {
-        const [mean, least = mean, most = mean] = packed.slice(2 + band * stride).slice(0, stride);
+    const values = Array.from({length: packed.length / stride}, (_, band) => {
+        const [mean, least = mean, most = mean] = packed.slice(band * stride, (band + 1) * stride);
         return {mean, least, most};
-    }) : null;
+    });
+
+    return {mean: overall, values};
 }
 
 /**
@@ -110,9 +114,9 @@ export function spreadChart(profile, measure, node) {
     const {bands, ends} = profile.spreads;
     const noun = memberNoun(profile);
     const layers = [
-        {name: 'Total', colour: SKY, values: findSeries(profile.spreads, node, measure.inclusive)},
-        {name: 'Self', colour: BLUE, values: findSeries(profile.spreads, node, measure.self)},
-    ].filter(layer => layer.values && layer.values.some(value => value.least || value.most));
+        {name: 'Total', colour: SKY, ...findSeries(profile.spreads, node, measure.inclusive)},
+        {name: 'Self', colour: BLUE, ...findSeries(profile.spreads, node, measure.self)},
+    ].filter(layer => layer.values.some(value => value.least || value.most));
 
     if (layers.length === 0) {
         return [note('This node has no values of its own, or is not among the costliest, whose ' +
@@ -120,14 +124,14 @@ export function spreadChart(profile, measure, node) {
     }
 
     const spell = value => quantity(value, measure.unit);
-    const known = layers[0].values.map((value, band) => ({...value, band}))
-        .filter(value => value.mean !== null);
+    const {mean} = layers[0];
+    const known = layers[0].values.filter(value => value.mean !== null);
     const size = band => Math.min(bands.width, bands.items - band * bands.width);
-    const mean = known.reduce((sum, value) => sum + value.mean * size(value.band), 0) /
-        known.reduce((sum, value) => sum + size(value.band), 0);
     const least = Math.min(...known.map(value => value.least));
     const most = Math.max(...known.map(value => value.most));
-    const y = linearAxis(measure.name, measure.unit, Math.min(least, 0), 1.05 * Math.max(most, 0));
+    const y = linearAxis(measureName(measure), measure.unit,
+        Math.min(least, 0), 1.05 * Math.max(most, 0));
+    const stops = evenStops(bands.count);
 
     /** @type {function(number): Tip} */
     const describe = across => {
@@ -143,10 +147,11 @@ export function spreadChart(profile, measure, node) {
     return [
         html('div.toolbar',
             html('span.faint', `Least ${spell(least)}, mean ${spell(mean)} (dashed), most ` +
-                `${spell(most)}.`, bands.width > 1 && ' Each bar is the mean of ' +
+                `${spell(most)}${profile.jobs ? ', of the jobs that have it' : ''}.`,
+            bands.width > 1 && ' Each bar is the mean of ' +
                 `${whole(bands.width)} ${noun}s, and its dark marks are their least and most.`),
             legend(layers.map(layer => [layer.name, css(layer.colour)]))),
-        plot({x: memberAxis(profile), y, height: SPREAD_HEIGHT, describe},
+        plot({x: memberAxis(profile), y, height: SPREAD_HEIGHT, describe, stops},
             painting(SPREAD_HEIGHT, brush => paintSpread(layers, bands, y, brush)),
             rule(y.place(mean), true)),
     ];

@@ -1,14 +1,13 @@
 // Profiles of several sizes: which regions stop scaling, and how their fits go on.
 
-import {ACCEPTABLE, BLUE, INK, ORANGE, SKY, VERMILION, css, legend} from './colours.js';
+import {ACCEPTABLE, BLUE, GREEN, INK, ORANGE, SKY, VERMILION, css, legend} from './colours.js';
 import {html, note, section, styled} from './dom.js';
 import {counted, decimal, percent, quantity, real} from './format.js';
-import {linearAxis, plot, rule} from './plot.js';
+import {dot, linearAxis, plot, polyline, rule} from './plot.js';
 import {findings} from './summary.js';
 import {
-    columnKind, efficiencyColumn, meterColumn, nameColumn, shareColumn, sortableTable,
+    columnKind, efficiencyColumn, meterColumn, nameColumn, ratioColumn, shareColumn, sortableTable,
 } from './table.js';
-import {withTooltip} from './tooltip.js';
 
 /**
  * @typedef {Object} StudyRegion  As in `scaling --to json`.
@@ -36,7 +35,7 @@ import {withTooltip} from './tooltip.js';
  * @typedef {{x: Axis, y: Axis}} Axes
  */
 
-const SERIES_COLOURS = [VERMILION, BLUE, ORANGE, SKY, [0, 158, 115]];
+const SERIES_COLOURS = [VERMILION, BLUE, ORANGE, SKY, GREEN];
 const STUDY_HEIGHT = 260;
 
 /**
@@ -83,17 +82,11 @@ function decadeAxis(study, values) {
  * @returns {SVGElement}
  */
 function studyLine(points, {x, y}, colour) {
-    const namespace = 'http://www.w3.org/2000/svg';
-    const svg = document.createElementNS(namespace, 'svg');
-    const line = svg.appendChild(document.createElementNS(namespace, 'polyline'));
+    const places = points.flatMap(
+        ([size, value]) => value === null ? [] : [[x.place(size), y.place(value)]]);
 
-    svg.setAttribute('viewBox', '0 0 1 1');
-    svg.setAttribute('preserveAspectRatio', 'none');
-    line.setAttribute('class', colour ? 'line' : 'line ideal');
-    line.setAttribute('points', points.flatMap(
-        ([size, value]) => value === null ? [] : [x.place(size), 1 - y.place(value)]).join(' '));
-    line.style.stroke = colour || '';
-    return svg;
+    return colour ? styled(polyline('line', places), {'--tone': colour}) :
+        polyline('line ideal', places);
 }
 
 /**
@@ -107,12 +100,8 @@ function studyLine(points, {x, y}, colour) {
 function studyDots(study, {region, colour}, figure, {x, y}) {
     const spell = value => quantity(value, study.unit);
 
-    return region.sizes.map(at => at[figure] !== null && withTooltip(
-        styled(html('span.point'), {
-            left: `${100 * x.place(at.size)}%`,
-            bottom: `${100 * y.place(at[figure])}%`,
-            background: colour,
-        }),
+    return region.sizes.map(at => at[figure] !== null && dot(
+        x.place(at.size), y.place(at[figure]), colour,
         () => ({
             title: region.name,
             values: [
@@ -203,7 +192,7 @@ function lossSection(study, sizes) {
     const columns = [
         nameColumn('Region', region => region.name),
         ...sizes.map((size, index) => valueColumn(real(size), region => region.sizes[index].mean)),
-        columnKind(value => html('td', decimal(value)))('Speed-up', region => last(region).speedup),
+        ratioColumn('Speed-up', region => last(region).speedup),
         efficiencyColumn('Efficiency', region => last(region).efficiency),
         valueColumn('Lost', region => last(region).lost, 'Beyond the ideal, at the largest size'),
     ];
@@ -215,7 +204,7 @@ function lossSection(study, sizes) {
             valuePlot(study, lines, region => region.sizes.map(at => [at.size, at.mean]), sizes),
             regionEfficiencyPlot(study, lines, sizes)),
         seriesLegend(lines),
-        sortableTable(columns, study.regions, {by: columns.length - 1}));
+        sortableTable(columns, study.regions, {name: 'study', by: columns.length - 1}));
 }
 
 /**
@@ -242,7 +231,7 @@ function growthSection(study, sizes) {
             !study.predict && 'The option --predict draws them on to a size that was not run.'),
         valuePlot(study, lines, region => region.curve, [...sizes, study.predict || largest]),
         seriesLegend(lines),
-        sortableTable(columns, study.regions, {by: 3}));
+        sortableTable(columns, study.regions, {name: 'growth', by: 3}));
 }
 
 /**

@@ -1,6 +1,8 @@
 // What opens a report: the size of the run, and the findings.
 
+import {sectionLink} from './address.js';
 import {bullets, html} from './dom.js';
+import {quantity} from './format.js';
 
 /**
  * @param {Pair[]} entries
@@ -12,11 +14,31 @@ export function facts(entries) {
 }
 
 /**
- * @param {{cautions: string[], findings: string[]}} source
+ * @param {string} text
+ * @param {Evidence} [evidence]
+ * @param {string} unit  Of its loss.
+ * @returns {HTMLElement}
+ */
+function findingItem(text, evidence, unit) {
+    const {loss, advice, section} = evidence || {};
+
+    return html('li', html('span.finding', text), section && html('div.next',
+        loss > 0 && html('span.loss', `Costs ${quantity(loss, unit)}.`),
+        advice && html('span.advice', advice),
+        sectionLink(section, 'See the evidence')));
+}
+
+/**
+ * @param {Findings} source
+ * @param {string} [unit]  Of the losses.
  * @returns {Child[]}
  */
-export function findings(source) {
-    return [bullets('ul.cautions', source.cautions), bullets('ul.findings', source.findings)];
+export function findings({cautions, findings: texts, evidence = []}, unit = 'ns') {
+    return [
+        bullets('ul.cautions', cautions),
+        texts.length > 0 && html('ul.findings',
+            ...texts.map((text, index) => findingItem(text, evidence[index], unit))),
+    ];
 }
 
 /**

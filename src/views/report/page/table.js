@@ -1,8 +1,9 @@
 // Tables that sort by any column, and show their first rows until asked for more.
 
+import {recall, recallNumber, remember, slug} from './address.js';
 import {tone} from './colours.js';
 import {button, fill, html, styled} from './dom.js';
-import {duration, percent, whole} from './format.js';
+import {decimal, duration, percent, whole} from './format.js';
 
 /**
  * @typedef {Object} Column
@@ -15,6 +16,16 @@ import {duration, percent, whole} from './format.js';
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
+const PRINTED_ROWS = 200;
+
+/** @type {WeakMap<HTMLElement, function(number): void>} */
+const tableDrawers = new WeakMap();
+
+// Paper has no "Show more".
+for (const [type, least] of [['beforeprint', PRINTED_ROWS], ['afterprint', 0]]) {
+    addEventListener(type, () => [...document.querySelectorAll('table')]
+        .filter(table => tableDrawers.has(table)).forEach(table => tableDrawers.get(table)(least)));
+}
 
 /**
  * @param {?number} share
@@ -38,6 +49,7 @@ export function columnKind(draw) {
 export const countColumn = columnKind(count => html('td', whole(count)));
 export const rankColumn = columnKind(rank => html('td', rank === null ? '\u2013' : String(rank)));
 export const timeColumn = columnKind(time => html('td', duration(time)));
+export const ratioColumn = columnKind(ratio => html('td', decimal(ratio)));
 export const shareColumn = columnKind(share => html('td', percent(share)));
 export const meterColumn = columnKind(share => html('td', percent(share), meter(share)));
 export const efficiencyColumn = columnKind(share => html(`td.${tone(share)}`, percent(share)));
@@ -73,53 +85,97 @@ function sortRows(rows, column, direction) {
 
 /**
  * @param {Column[]} columns
+ * @param {string} name  Of the table.
+ * @param {number} by  The column that it is sorted by unless the address names one.
+ * @returns {{index: number, rises: boolean}}
+ */
+function recallOrder(columns, name, by) {
+    const [title, direction] = (recall(`${name}.sort`) || '').split('.');
+    const index = columns.findIndex(column => slug(column.title) === title);
+
+    return index < 0 ? {index: by, rises: Boolean(columns[by].isText)} :
+        {index, rises: direction === 'up'};
+}
+
+/**
+ * @param {Column[]} columns
  * @param {List<*>} list  Its rows need not be sorted.
  * @param {Object} options
+ * @param {string} [options.name]  Of its settings in the address; by default, its first title.
  * @param {number} options.by  The column that it is first sorted by, largest first.
  * @param {number} [options.first]  How many rows it shows at first.
  * @param {function(*, HTMLElement): void} [options.adorn]  Gets each row and its element.
  * @returns {HTMLElement}
  */
-export function sortableTable(columns, list, {by, first = FIRST_ROWS, adorn = () => {}}) {
+export function sortableTable(columns, list, options) {
+    const {name = slug(columns[0].title), by, first = FIRST_ROWS, adorn = () => {}} = options;
     const body = html('tbody');
     const foot = html('p.note.table-foot');
     const heads = columns.map((column, index) => Object.assign(
         html(column.isText ? 'th.name' : 'th', button('button', column.title, () => sort(index))),
-        {title: column.help || ''}));
-    let rows = list.rows;
-    let shown = first;
+        {title: column.help || '', scope: 'col'}));
 
-    /** Fills the body and the foot. */
-    function draw() {
+    /** @param {number} [least]  Of the rows to show. */
+    function draw(least = 0) {
+        const {index, rises} = recallOrder(columns, name, by);
+        const rows = sortRows(list.rows, columns[index], rises ? 1 : -1);
+        const shown = Math.max(recallNumber(`${name}.rows`, first), least);
+
+        heads.forEach(head => head.removeAttribute('aria-sort'));
+        heads[index].setAttribute('aria-sort', rises ? 'ascending' : 'descending');
         fill(body, ...rows.slice(0, shown).map(row => {
             const element = html('tr', ...columns.map(column => column.cell(row)));
             adorn(row, element);
             return element;
         }));
-
-        const more = button('button.more.on-screen', 'Show more', () => {
-            shown += MORE_ROWS;
-            draw();
-        });
         foot.hidden = body.children.length === list.total;
         fill(foot, `${whole(body.children.length)} of ${whole(list.total)}. `,
             rows.length < list.total && `The page holds ${whole(rows.length)}. `,
-            shown < rows.length && more);
+            shown < rows.length && button('button.more.on-screen', 'Show more', showMore));
+    }
+
+    /** Leaves the focus on the first new row. */
+    function showMore() {
+        const shown = body.children.length;
+
+        remember({[`${name}.rows`]: shown + MORE_ROWS});
+        draw();
+
+        const next = body.children[shown];
+        next.setAttribute('tabindex', String(next.tabIndex));
+        next.focus();
     }
 
     /** @param {number} index */
     function sort(index) {
-        const before = heads[index].getAttribute('aria-sort');
-        const rises = before ? before === 'descending' : columns[index].isText;
+        const before = recallOrder(columns, name, by);
+        const rises = before.index === index ? !before.rises : columns[index].isText;
 
-        heads.forEach(head => head.removeAttribute('aria-sort'));
-        heads[index].setAttribute('aria-sort', rises ? 'ascending' : 'descending');
-        rows = sortRows(list.rows, columns[index], rises ? 1 : -1);
+        remember({[`${name}.sort`]: `${slug(columns[index].title)}.${rises ? 'up' : 'down'}`});
         draw();
     }
 
-    sort(by);
-    return html('div.scroller', html('table', html('thead', html('tr', ...heads)), body), foot);
+    const table = html('table', html('thead', html('tr', ...heads)), body);
+    tableDrawers.set(table, draw);
+    draw();
+    return html('div.scroller', table, foot);
+}
+
+/**
+ * Lets a click, Enter or the space bar choose a row.
+ * @param {HTMLElement} row
+ * @param {function(): void} pick
+ */
+export function makePickable(row, pick) {
+    row.tabIndex = 0;
+    row.classList.add('pickable');
+    row.onclick = pick;
+    row.onkeydown = event => {
+        if (event.key === 'Enter' || event.key === ' ') {
+            event.preventDefault();
+            pick();
+        }
+    };
 }
 
 /**

@@ -1,9 +1,10 @@
 // The tasks of an HTGS graph, in its colours.
 
 import {legend} from './colours.js';
-import {bullets, html, note, section, styled} from './dom.js';
+import {html, note, section, styled} from './dom.js';
 import {quantity, whole} from './format.js';
 import {byRun} from './runs.js';
+import {findings} from './summary.js';
 import {countColumn, meter, nameColumn, sortableTable} from './table.js';
 
 /** In the order of a task's figures. */
@@ -42,10 +43,10 @@ function drawTasks(graph) {
     ];
 
     return [
-        bullets('ul.findings', graph.findings),
+        ...findings({cautions: [], findings: graph.findings}),
         note('Times are means over a task\'s threads, and bars have the colours of HTGS.',
             'Compute is a share of the graph\'s time, and the others of their largest value.'),
-        sortableTable(columns, graph, {by: 2, first: FIRST_TASKS}),
+        sortableTable(columns, graph, {name: 'tasks', by: 2, first: FIRST_TASKS}),
     ];
 }
 
@@ -62,7 +63,7 @@ export function tasksSection(profile) {
     return section('tasks', 'Tasks',
         rows.length < total &&
             note(`The page holds ${whole(rows.length)} of ${whole(total)} runs.`),
-        ...byRun(profile, rows, ([graph]) => drawTasks(graph)),
+        ...byRun('Graph', profile, rows, ([graph]) => drawTasks(graph)),
         html('div.toolbar',
             legend([['None', 'black'], ...scale.map((colour, step) => [labels[step], colour])])));
 }

@@ -2,8 +2,10 @@
 
 import {callsSection, otherCallsSection, waitsSection} from './calls.js';
 import {ACCEPTABLE, tone} from './colours.js';
+import {countersSection, hostsSection} from './counters.js';
 import {html, note, section} from './dom.js';
-import {decimal, duration, percent, whole} from './format.js';
+import {eventsSection, samplesSection} from './events.js';
+import {counted, decimal, duration, interval, percent, whole} from './format.js';
 import {gpusSection} from './gpus.js';
 import {loadsSection} from './loads.js';
 import {messagesSection} from './messages.js';
@@ -48,6 +50,16 @@ function popSection(trace) {
 
 /**
  * @param {Trace} trace
+ * @returns {HTMLElement}
+ */
+function windowNote({window: flags, hull: [start, end], window_count: count}) {
+    return html('p.note', 'Only a part of the trace was analysed: ',
+        count > 1 && `${counted(count, 'span')} `, `from ${interval(start, end, 3)}. `,
+        'It was chosen with ', html('code', flags), '.');
+}
+
+/**
+ * @param {Trace} trace
  * @returns {Child[]}
  */
 export function traceSections(trace) {
@@ -64,17 +76,21 @@ export function traceSections(trace) {
             trace.ipc && ['IPC', decimal(trace.ipc)],
             trace.gigahertz && ['Frequency', `${decimal(trace.gigahertz)} GHz`],
         ]),
-        trace.window && note(`All figures are for the window ${trace.window}.`),
+        trace.window && windowNote(trace),
         ...findings(trace),
         popSection(trace),
         gpusSection(trace),
         phasesSection(trace),
         timelineSection(trace),
         loadsSection(trace),
+        hostsSection(trace),
         regionsSection(trace),
         callsSection(trace),
         waitsSection(trace),
+        countersSection(trace),
         messagesSection(trace),
         otherCallsSection(trace),
+        eventsSection(trace),
+        samplesSection(trace),
     ];
 }

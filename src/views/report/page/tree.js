@@ -11,6 +11,7 @@
  * @property {?number} selfImbalance
  * @property {?number} threadImbalance
  * @property {?number} maxRank
+ * @property {string} context  Its callers, and whatever else tells it from its namesakes.
  * @property {?TreeNode} parent
  * @property {TreeNode[]} children  The costliest first.
  * @property {number} weight  The largest total in its subtree, which decides its width.
@@ -19,12 +20,48 @@
  * @property {Measure} measure
  * @property {TreeNode} root
  * @property {TreeNode[]} nodes  Parents first, and without the root.
+ * @property {Map<number, TreeNode>} byId
  * @property {boolean} overlaps  Whether some callees come to more than their caller.
  * @property {Array<{label: string, total: number, self: number, count: number}>} functions
  */
 
 /** A share of the total. Less may be rounding. */
 const LEAST_OVERLAP = 0.005;
+
+const MOST_NAMED_CALLERS = 4;
+
+/**
+ * @param {TreeNode[]} nodes
+ * @returns {TreeNode[]}  Those whose label and context another has too.
+ */
+function lookAlikes(nodes) {
+    const key = node => `${node.label}\n${node.context}`;
+    const counts = new Map();
+
+    nodes.forEach(node => counts.set(key(node), (counts.get(key(node)) || 0) + 1));
+    return nodes.filter(node => counts.get(key(node)) > 1);
+}
+
+/**
+ * Names each node's caller. Those that still look alike get more callers, then their places, and
+ * at last their numbers.
+ * @param {TreeNode[]} nodes
+ */
+function addContexts(nodes) {
+    const callers = (node, count) => count > 0 && node.parent.parent ?
+        ` \u2190 ${node.parent.label}${callers(node.parent, count - 1)}` : '';
+    const attempts = [
+        ...Array.from({length: MOST_NAMED_CALLERS}, (_, more) => node => callers(node, 1 + more)),
+        node => `${node.place}${callers(node, 1)}`,
+        node => `${node.place}${callers(node, 1)} (node ${node.id})`,
+    ];
+    let alike = nodes;
+
+    for (const attempt of attempts) {
+        alike.forEach(node => { node.context = attempt(node).trim(); });
+        alike = lookAlikes(alike);
+    }
+}
 
 /**
  * @param {TreeNode} node
@@ -72,7 +109,8 @@ export function unpackTree({texts}, measure) {
         ([label, total, self, count]) => ({label: texts[label], total, self, count}));
     const overlaps = [root, ...nodes].some(
         node => weightBelow(node) > node.weight + LEAST_OVERLAP * root.weight);
-    return {measure, root, nodes, overlaps, functions};
+    addContexts(nodes);
+    return {measure, root, nodes, byId, overlaps, functions};
 }
 
 /**
@@ -81,6 +119,14 @@ export function unpackTree({texts}, measure) {
  */
 export function hasShares({adds_up: addsUp, unit, total}) {
     return addsUp && !(unit === '%' && total === 100);
+}
+
+/**
+ * @param {Measure} measure
+ * @returns {string}  Without the unit that some formats write into a name.
+ */
+export function measureName({name, unit}) {
+    return unit ? name.replace(/ *\((sec|[mun]?s|usec|B|bytes|%)\)$/, '') : name;
 }
 
 /**

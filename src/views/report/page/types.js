@@ -4,6 +4,7 @@
 /**
  * The modules' own types that several of them use.
  * @typedef {import('./colours.js').Colour} Colour
+ * @typedef {import('./cursor.js').Stops} Stops
  * @typedef {import('./dom.js').Child} Child
  * @typedef {import('./plot.js').Axis} Axis
  * @typedef {import('./plot.js').Brush} Brush
@@ -30,8 +31,15 @@
  */
 
 /**
+ * Sentences, and for each finding its loss, what to try, and the section that shows it.
+ * @typedef {{cautions: string[], findings: string[], evidence?: Evidence[]}} Findings
+ * @typedef {{loss: ?number, advice: string, section: string}} Evidence
+ */
+
+/**
  * @typedef {Object} Report
  * @property {string} version
+ * @property {import('./comparison.js').Comparison} [comparison]  In place of all that follows.
  * @property {Scaling} [scaling]  With two traces or more.
  * @property {import('./study.js').Study} [study]  With profiles of several sizes.
  * @property {Result[]} results  The traces by their threads, and then the profiles.
@@ -40,7 +48,9 @@
  * @property {string} caption
  * @property {number} reference  The index of a result.
  * @property {string[]} findings
+ * @property {Evidence[]} evidence
  * @property {string[]} cautions
+ * @property {import('./losses.js').CodeLosses[]} losses
  * @property {ScalingRow[]} rows  Global efficiency first, and each before its parts.
  *
  * @typedef {Object} ScalingRow
@@ -80,6 +90,11 @@
  * @property {number} analysed_ns
  * @property {number} [ideal_duration_ns]
  * @property {string} window  The flags of `reduce`, or "".
+ * @property {number[]} hull  The start of the first window and the end of the last.
+ * @property {number} window_count
+ * @property {number} application
+ * @property {boolean} has_states
+ * @property {boolean} has_mpi
  * @property {?number} ipc
  * @property {?number} gigahertz
  * @property {string[]} cautions
@@ -93,9 +108,16 @@
  * @property {List<Row>} other_calls
  * @property {List<Row>} late_ranks
  * @property {List<Row>} sites
- * @property {{loss_ns: ?number, advice: string, section: string}[]} evidence  For each finding.
+ * @property {Evidence[]} evidence
+ * @property {import('./counters.js').CodeCounters} site_counters
+ * @property {import('./counters.js').CodeCounters} function_counters
+ * @property {List<Row>} host_loads
+ * @property {List<Row>} events
+ * @property {List<Row>} event_efficiency
+ * @property {List<Row>} samples
+ * @property {number} sample_count
  * @property {LoadBar[]} loads
- * @property {Timeline} [timeline]
+ * @property {import('./lanes.js').Timeline} [timeline]
  * @property {Regions} [regions]
  * @property {{ranks: Bands, cells: MessageCell[]}} messages
  *
@@ -110,12 +132,6 @@
  * @property {ThreadLoad} [last]
  * @property {ThreadLoad} [least]
  * @property {ThreadLoad} [most]
- *
- * @typedef {Object} Timeline
- * @property {Bands} ranks  Its rows.
- * @property {Bands} bins  Its columns.
- * @property {number[]} edges_ns  One more than there are columns.
- * @property {Array<?number>} shares  Thousandths of useful and of MPI time, by row and column.
  *
  * @typedef {Object} Regions
  * @property {number} start_ns
@@ -149,7 +165,8 @@
  * @property {Measure[]} measures  That of `show` first.
  * @property {string[]} texts  Labels and files, which nodes and functions refer to by index.
  * @property {Spreads} [spreads]
- * @property {List<Row>} [jobs]  The longest first.
+ * @property {List<Row>} [jobs]  The longest first. Those at the top have a List of `phases`.
+ * @property {List<import('./models.js').Fit>} [fits]
  * @property {List<TaskGraph>} [task_graphs]
  * @property {string[]} [task_scale]  The colours of HTGS.
  *
@@ -162,6 +179,8 @@
  * @property {number} total
  * @property {string[]} cautions
  * @property {string[]} findings
+ * @property {Evidence[]} evidence
+ * @property {Array<{node: number, excess: number, imbalance: number, rank: number}>} uneven
  * @property {number} node_count  With values, on the page or not; likewise the functions.
  * @property {PackedNode[]} nodes  The costliest first.
  * @property {number} function_count
@@ -173,8 +192,8 @@
  * @property {boolean} is_by_thread
  * @property {Bands} bands  Of members.
  * @property {Member[]} ends  The first and the last of each band.
- * @property {Array<Array<?number>>} series  A node and a metric; then for each band its mean and,
- *     if bands are wider than 1, its least and its most.
+ * @property {Array<Array<?number>>} series  A node, a metric and the mean; then for each band
+ *     its mean and, if bands are wider than 1, its least and its most.
  *
  * @typedef {List<Task> & {run: number, findings: string[]}} TaskGraph
  *

@@ -15,6 +15,7 @@ enum {
     MEASURE_BYTES = 2000, /* about, without its nodes */
     MOST_NODES = 20000,   /* of one measure */
     MOST_FUNCTIONS = 500, /* likewise */
+    MOST_UNEVEN_NODES = 200,
     MOST_RUNS = 500,
 
     /* Each measure costs a scan of /statistics, so a large one allows fewer. */
@@ -74,6 +75,13 @@ static size_t refer_to_text(struct trees_writer *writer, const char *text)
     return number == known ? put_text_size(text) : 0;
 }
 
+static int32_t rank_with_most(const struct hot_tree *tree, const struct tally *tally)
+{
+    bool is_known = tally->run_count > 0 && !profile_run(tree->profile, tally->max_run)->summarised;
+
+    return is_known ? tally->max_rank : NO_RANK;
+}
+
 /* A PackedNode of page/types.js. Returns the bytes that it costs. */
 static size_t write_node(struct trees_writer *writer, const struct hot_tree *tree, int32_t node)
 {
@@ -81,7 +89,6 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     const struct node_row *row = profile_node(tree->profile, node);
     const struct hot_node *hot = &tree->nodes[node];
     const struct tally *tally = hot_tree_tally(tree, node);
-    bool has_rank = tally->run_count > 0 && !profile_run(tree->profile, tally->max_run)->summarised;
     bool is_bare = hot_tree_is_bare_caller(tree, node);
 
     json_begin_array(json);
@@ -95,7 +102,7 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     put_rounded(json, tally_rank_imbalance(tally));
     put_rounded(json, tally_rank_imbalance(&hot->self));
     put_rounded(json, tally_thread_imbalance(tally));
-    json_integer(json, has_rank ? tally->max_rank : NO_RANK);
+    json_integer(json, rank_with_most(tree, tally));
     json_end_array(json);
     return NODE_BYTES + size;
 }
@@ -103,13 +110,46 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
 static void write_findings(struct json *json, const struct hot_tree *tree)
 {
     struct vector sentences = VECTOR_OF(const char *);
+    struct vector findings = VECTOR_OF(struct profile_finding);
     struct arena texts = {0};
 
     profile_cautions(tree, &sentences, &texts);
     put_sentences(json_key(json, "cautions"), &sentences);
-    profile_findings(tree, &sentences, &texts);
+
+    profile_findings_with_advice(tree, &findings, &texts);
+    json_begin_array(json_key(json, "evidence"));
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct profile_finding *finding = vector_at(&findings, i);
+        put_evidence(json, finding->loss, finding->advice, finding->section);
+        vector_append(&sentences, &finding->text, 1);
+    }
+    json_end_array(json);
     put_sentences(json_key(json, "findings"), &sentences);
+    vector_free(&findings);
     arena_free(&texts);
+}
+
+/* In about so many bytes. Returns the bytes that they cost. */
+static size_t write_uneven_nodes(struct json *json, const struct hot_tree *tree, size_t budget)
+{
+    struct vector uneven = VECTOR_OF(struct uneven_node);
+
+    hot_tree_uneven_nodes(tree, 0, &uneven);
+    size_t count = smaller(uneven.count, clamp(budget / NODE_BYTES, 1, MOST_UNEVEN_NODES));
+
+    json_begin_array(json_key(json, "uneven"));
+    for (size_t i = 0; i < count; i++) {
+        const struct uneven_node *node = vector_at(&uneven, i);
+        json_begin_object(json);
+        json_integer(json_key(json, "node"), node->node);
+        put_rounded(json_key(json, "excess"), node->excess);
+        put_rounded(json_key(json, "imbalance"), tally_rank_imbalance(node->tally));
+        json_integer(json_key(json, "rank"), rank_with_most(tree, node->tally));
+        json_end_object(json);
+    }
+    json_end_array(json);
+    vector_free(&uneven);
+    return count * NODE_BYTES;
 }
 
 /* PackedFunctions of page/types.js, in about so many bytes. Returns the bytes that they cost. */
@@ -159,6 +199,7 @@ static void write_measure(struct trees_writer *writer, const struct hot_tree *tr
     write_findings(json, tree);
 
     size_t spent = MEASURE_BYTES + write_functions(writer, tree, budget / 4);
+    spent += write_uneven_nodes(json, tree, budget / 8);
     json_begin_array(json_key(json, "nodes"));
     for (size_t i = 0; i < smaller(candidates.count, MOST_NODES); i++) {
         int32_t node = ((const struct candidate *)vector_at(&candidates, i))->node;

@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "tables/swift_tables.h"
 #include "views/profile/measure.h"
 
 enum {
     MOST_BANDS = 128,
     MOST_NUMBERS = 200000,
-    NUMBERS_OF_KEY = 2,
+    NUMBERS_OF_KEY = 3,       /* with the mean of all */
     NUMBERS_OF_WIDE_BAND = 3, /* its mean, least and greatest */
 };
 
@@ -30,6 +31,7 @@ struct reading {
     struct spreads *spreads;
     struct spread *cells; /* over members, by wanted and then band */
     int32_t rank;
+    bool is_of_jobs;
 };
 
 static struct run_thread_row member_key(const struct spreads *spreads, int32_t run, int32_t rank,
@@ -148,23 +150,43 @@ static size_t band_end(const struct bands *bands, size_t band)
     return band + 1 < bands->count ? (band + 1) * bands->width : bands->items;
 }
 
+/* The result leaves out zeros. But a value that cannot be summed is unknown instead, and a Swift
+ * job that lacks a node may be of a kind that never has it.
+ */
+static struct spread band_spread(const struct reading *reading, const struct wanted *wanted,
+                                 size_t band)
+{
+    const struct bands *bands = &reading->spreads->bands;
+    struct spread cell = cells_of(reading, wanted)[band];
+    size_t members = band_end(bands, band) - band * bands->width;
+
+    if (wanted->rules.is_summable && !reading->is_of_jobs && cell.count < members) {
+        spread_add(&cell, 0);
+        cell.count = members;
+    }
+    return cell;
+}
+
 static void write_series(const struct reading *reading, const struct wanted *wanted,
                          struct json *json)
 {
     const struct bands *bands = &reading->spreads->bands;
+    double sum = 0;
+    double count = 0;
+
+    for (size_t band = 0; band < bands->count; band++) {
+        struct spread cell = band_spread(reading, wanted, band);
+        sum += cell.sum;
+        count += (double)cell.count;
+    }
 
     json_begin_array(json);
     json_integer(json, wanted->key.node);
     json_integer(json, wanted->key.metric);
+    put_rounded(json, count > 0 ? sum / count : NAN);
     for (size_t band = 0; band < bands->count; band++) {
-        struct spread cell = cells_of(reading, wanted)[band];
-        size_t members = band_end(bands, band) - band * bands->width;
+        struct spread cell = band_spread(reading, wanted, band);
 
-        /* The result leaves out zeros. A value that cannot be summed is unknown instead. */
-        if (wanted->rules.is_summable && cell.count < members) {
-            spread_add(&cell, 0);
-            cell.count = members;
-        }
         put_rounded(json, cell.count > 0 ? cell.sum / (double)cell.count : NAN);
         if (bands->width > 1) {
             put_rounded(json, cell.count > 0 ? cell.min : NAN);
@@ -215,7 +237,8 @@ bool spreads_write(struct spreads *spreads, struct json *json, struct error *err
         return true;
     }
 
-    struct reading reading = {spreads, allocate(cell_count, sizeof *reading.cells), 0};
+    struct reading reading = {spreads, allocate(cell_count, sizeof *reading.cells), 0,
+                              profile_has_format(spreads->profile, SWIFT_FORMAT)};
     struct vector ranks = VECTOR_OF(int32_t);
     bool ok = result_ranks(result, &ranks, error);
 

@@ -1,11 +1,29 @@
 /* A trace's findings, POP tree and ranked lists, as `show` has them. */
 #include "views/report/trace/sections.h"
 #include "views/trace/findings.h"
-#include "views/writers/symbols.h"
 
-enum {
-    MOST_ROWS = 200
-};
+/* Burst mode has time in MPI, but no calls. */
+static bool has_mpi(const struct trace_summary *trace)
+{
+    const struct rank_load *ranks = trace->ranks.items;
+
+    for (size_t i = 0; i < trace->ranks.count; i++) {
+        if (ranks[i].mpi_ns > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_hull(struct json *json, const struct vector *windows)
+{
+    json_begin_array(json);
+    if (windows->count > 0) {
+        json_integer(json, ((const struct window_row *)windows->items)->start_ns);
+        json_integer(json, ((const struct window_row *)vector_last(windows))->end_ns);
+    }
+    json_end_array(json);
+}
 
 static void write_shape(struct json *json, const struct trace_summary *trace)
 {
@@ -15,6 +33,11 @@ static void write_shape(struct json *json, const struct trace_summary *trace)
     json_integer(json_key(json, "duration_ns"), trace->duration_ns);
     json_integer(json_key(json, "analysed_ns"), trace->analysed_ns);
     json_string(json_key(json, "window"), trace->window);
+    write_hull(json_key(json, "hull"), &trace->windows.rows);
+    json_unsigned(json_key(json, "window_count"), trace->windows.rows.count);
+    json_integer(json_key(json, "application"), trace->application);
+    json_boolean(json_key(json, "has_states"), trace->has_states);
+    json_boolean(json_key(json, "has_mpi"), has_mpi(trace));
     json_real(json_key(json, "ipc"), trace->totals.rates.ipc);
     json_real(json_key(json, "gigahertz"), trace->totals.rates.gigahertz);
     if (trace->ideal_duration_ns >= 0 && trace_costliest_mpi_call(trace) != NULL) {
@@ -33,12 +56,7 @@ static void write_evidence(const struct chapter *chapter, const struct trace_sum
     json_begin_array(json_key(json, "evidence"));
     for (size_t i = 0; i < findings.count; i++) {
         const struct finding *finding = vector_at(&findings, i);
-
-        json_begin_object(json);
-        json_real(json_key(json, "loss_ns"), finding->loss_ns);
-        json_string(json_key(json, "advice"), finding->advice);
-        json_string(json_key(json, "section"), finding->section);
-        json_end_object(json);
+        put_evidence(json, finding->loss_ns, finding->advice, finding->section);
     }
     json_end_array(json);
     vector_free(&findings);
@@ -80,21 +98,6 @@ static void write_pop_tree(const struct chapter *chapter, const struct trace_sum
     json_end_array(json);
 }
 
-/* A list of code, whose column of that name is demangled. */
-static void put_code(struct json *json, const struct table *code, const char *column, size_t most)
-{
-    struct table shown = table_make(code->spec);
-    size_t offset = table_column(code->spec, column)->offset;
-
-    vector_append(&shown.rows, code->rows.items, code->rows.count);
-    for (size_t i = 0; i < shown.rows.count; i++) {
-        const char **name = (void *)((char *)vector_at(&shown.rows, i) + offset);
-        *name = human_symbol(&shown.texts, *name);
-    }
-    put_list(json, &shown, most);
-    table_free(&shown);
-}
-
 static void write_calls(struct json *json, const struct table *calls, bool of_mpi, size_t most)
 {
     struct table chosen = table_make(calls->spec);
@@ -113,7 +116,7 @@ bool report_overview(const struct chapter *chapter, const struct trace_summary *
                      struct error *error)
 {
     struct json *json = chapter->json;
-    size_t most = chapter_limit(chapter, MOST_ROWS);
+    size_t most = chapter_limit(chapter, MOST_TRACE_ROWS);
 
     (void)error;
     write_shape(json, trace);

@@ -6,7 +6,8 @@
 #include "views/trace/pace.h"
 
 enum {
-    MOST_BARS = 500
+    MOST_BARS = 500,
+    MOST_MARKED = 10000, /* iterations, on the timeline */
 };
 
 struct band {
@@ -21,7 +22,19 @@ struct banding {
     int32_t phase;
     struct bands bands;
     struct band *sums;
+    struct json *json; /* within the array of the marked iterations */
+    size_t marked;
 };
+
+static void write_mark(struct json *json, const struct iteration_row *row)
+{
+    json_begin_array(json);
+    json_integer(json, row->start_ns);
+    json_integer(json, row->end_ns);
+    put_rounded(json, row->useful_mean_ns);
+    json_integer(json, row->useful_max_ns);
+    json_end_array(json);
+}
 
 static bool add_iterations(void *context, const struct table *piece, struct error *error)
 {
@@ -39,6 +52,9 @@ static bool add_iterations(void *context, const struct table *piece, struct erro
             band->useful_mean_ns += row->useful_mean_ns;
             band->useful_max_ns += (double)row->useful_max_ns;
             band->longest_ns = fmax(band->longest_ns, iteration_length_ns(row));
+            if ((size_t)row->iteration < banding->marked) {
+                write_mark(banding->json, row);
+            }
         }
     }
     return true;
@@ -61,12 +77,17 @@ static bool write_bars(const struct chapter *chapter, const struct run_phase_row
     struct banding banding = {
         .phase = loop->phase,
         .bands = bands_make(0, (size_t)loop->iterations, chapter_limit(chapter, MOST_BARS)),
+        .json = json,
+        .marked = chapter_limit(chapter, MOST_MARKED),
     };
 
     banding.sums = allocate(banding.bands.count, sizeof *banding.sums);
 
+    json_begin_array(json_key(json, "iterations"));
     bool ok =
         result_scan(chapter->result, &iterations_table, NO_RANK, add_iterations, &banding, error);
+    json_end_array(json);
+
     bands_write(json_key(json, "bands"), &banding.bands);
     json_begin_array(json_key(json, "bars"));
     for (size_t i = 0; i < banding.bands.count; i++) {

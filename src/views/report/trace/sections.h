@@ -9,6 +9,11 @@
 #include "views/report/chapter.h"
 #include "views/trace/summary.h"
 
+/* Of each ranked list. */
+enum {
+    MOST_TRACE_ROWS = 200
+};
+
 /* Adds members to the result's object, which page/types.js describes. */
 typedef bool trace_report_section(const struct chapter *chapter, const struct trace_summary *trace,
                                   struct error *error);
@@ -19,6 +24,7 @@ trace_report_section report_gpus;
 trace_report_section report_loads;
 trace_report_section report_timeline;
 trace_report_section report_regions;
+trace_report_section report_code;
 trace_report_section report_messages;
 
 /* The analysed application's ranks, in at most so many bands. */

@@ -10,6 +10,7 @@ static trace_report_section *const sections[] = {
     report_loads,
     report_timeline,
     report_regions,
+    report_code,
     report_messages,
 };
 /* clang-format on */

@@ -3,6 +3,7 @@
 
 #include "base/integers.h"
 #include "base/map.h"
+#include "views/trace/listed_events.h"
 #include "views/trace/sections/sections.h"
 #include "views/writers/numbers.h"
 #include "views/writers/symbols.h"
@@ -11,40 +12,6 @@
 enum {
     LEAST_EVENT_VALUES_SHOWN = 20
 };
-
-/* Other sections tell of these types, or they are the tracer's bookkeeping. */
-static const struct {
-    int64_t first;
-    int64_t last;
-} unlisted_types[] = {
-    {60000, 60099},       /* OpenMP */
-    {30000000, 32999999}, /* samples */
-    {40000000, 40000003}, /* the tracer; the next type is I/O */
-    {40000005, 40000199}, /* the tracer */
-    {41999999, 41999999}, /* the set of counters */
-    {50000000, 54999999}, /* MPI */
-    {60000000, 60000199}, /* OpenMP and user functions */
-};
-
-static bool is_listed(const struct event_row *event)
-{
-    for (size_t i = 0; i < COUNT_OF(unlisted_types); i++) {
-        if (event->type >= unlisted_types[i].first && event->type <= unlisted_types[i].last) {
-            return false;
-        }
-    }
-    return event->value != 0;
-}
-
-static int compare_events(const void *left, const void *right)
-{
-    const struct event_row *a = left;
-    const struct event_row *b = right;
-    int order = THREE_WAY(b->total_ns, a->total_ns);
-
-    order = order != 0 ? order : THREE_WAY(a->type, b->type);
-    return order != 0 ? order : THREE_WAY(a->value, b->value);
-}
 
 struct listed_type {
     int64_t type;
@@ -67,16 +34,13 @@ bool print_trace_events(const struct trace_page *page, struct error *error)
     };
     struct table events = table_make(&events_table);
     struct grid grid = section_grid(headings);
-    bool ok = result_read(page->result, NO_RANK, &events, error);
+    bool ok = listed_events_read(page->result, &events, error);
     struct map types = MAP_OF(struct listed_type, int64_t);
-    size_t listed = 0;
 
-    vector_sort(&events.rows, compare_events);
     for (size_t i = 0; ok && i < events.rows.count; i++) {
         const struct event_row *event = vector_at(&events.rows, i);
 
-        listed += is_listed(event);
-        if (is_listed(event) && has_room(&types, event->type, page->top)) {
+        if (has_room(&types, event->type, page->top)) {
             add_time_cell(&grid, (double)event->total_ns);
             add_share_cell(&grid, trace_thread_share(page->summary, (double)event->total_ns));
             grid_cell(&grid, human_count(event->count).text);
@@ -84,7 +48,7 @@ bool print_trace_events(const struct trace_page *page, struct error *error)
             grid_cell(&grid, human_symbol(&events.texts, event->name));
         }
     }
-    section_finish(&page->screen, &grid, "Events whose values held longest", listed);
+    section_finish(&page->screen, &grid, "Events whose values held longest", events.rows.count);
     map_free(&types);
     table_free(&events);
     return ok;
