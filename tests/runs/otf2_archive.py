@@ -21,6 +21,7 @@ def location_of(rank, thread=0):
 
 class Archive:
     """`thread_counts` has an entry for each rank. Times are ticks since `offset`."""
+    ranks_per_node = 2
 
     def __init__(self, thread_counts, length=0, ticks_per_second=10**9, offset=0):
         self.thread_counts, self.clock = thread_counts, (ticks_per_second, offset, length)
@@ -95,8 +96,9 @@ class Archive:
             define("Region", number, self.string(name), 0, 0, getattr(otf2, f"REGION_ROLE_{role}"),
                    getattr(otf2, f"PARADIGM_{paradigm}"), 0, self.string(file), line, line)
         for rank in range(len(self.thread_counts)):
-            define("SystemTreeNode", rank // 2, self.string(f"node{rank // 2}"), 0, NOTHING)
-            define("LocationGroup", rank, 0, otf2.LOCATION_GROUP_TYPE_PROCESS, rank // 2, NOTHING)
+            node = rank // self.ranks_per_node
+            define("SystemTreeNode", node, self.string(f"node{node}"), 0, NOTHING)
+            define("LocationGroup", rank, 0, otf2.LOCATION_GROUP_TYPE_PROCESS, node, NOTHING)
         for number, ((rank, thread), name) in enumerate(self.streams.items()):
             group = len(self.thread_counts) + number
             define("LocationGroup", group, 0, otf2.LOCATION_GROUP_TYPE_ACCELERATOR, rank // 2, rank)

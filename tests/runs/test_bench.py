@@ -36,7 +36,7 @@ class BenchTest(RunTest):
 
             # Its states leave gaps, so PyPOP's runtime is shorter than the time in regions.
             self.assertEqual({(row["kind"], "bsc" in row["message"]) for row in result["warnings"]},
-                             {("impossible_factor", False)})
+                             {("impossible_factor", False), ("no_labels", False)})
             self.assertEqual(len(result.of_ranks("regions")), 5 * copies)
             self.assertEqual([row["count"] for row in result["messages"]], [copies] * 5)
             self.assertIn("ideal_duration_ns", result.attributes)

@@ -113,6 +113,7 @@ class Program:
         self.end = 10_000 * steps
         self.archive, self.trace = Archive([1] * ranks), prv.Trace([1] * ranks, end=self.end)
         self.archive.metrics = [("PAPI_TOT_INS", "ACCUMULATED_START")]
+        self.archive.ranks_per_node = ranks
         self.times, self.instructions = [0] * ranks, [0] * ranks
         for rank in range(ranks):
             self.archive.event(rank, 0, "ThreadBegin", 0, 0)
@@ -147,9 +148,8 @@ class Program:
 
 
 class BothFormatsTest(Otf2Test):
-    # What a .pcf and a .row would have to repeat, and what only a header has.
-    NAMES = {"states": "name", "threads": "host", "counters": "name",
-             "events": "type_name", "site_counters": "name"}
+    # The labels that the made-up .pcf lacks.
+    NAMES = {"states": "name", "counters": "name", "events": "type_name", "site_counters": "name"}
 
     def comparable(self, result):
         return {name: repr([{column: value for column, value in row.items()
@@ -160,6 +160,7 @@ class BothFormatsTest(Otf2Test):
     def test_one_run_gives_the_same_tables_as_otf2_and_as_paraver(self):
         program = Program(5, 40, random.Random(3))
         archive, trace = program.archive.save(self.directory), program.trace.save(self.directory)
+        self.write("trace.row", "LEVEL NODE SIZE 1\nnode0\n")
 
         for flags, workers in ((), 1), (("--window", "33us:270us", "--memory", "1M"), 3):
             expected = self.reduce(trace, *flags)

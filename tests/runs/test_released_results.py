@@ -88,7 +88,7 @@ class ReleasedResultsTest(ReadingTest):
 
     def test_no_command_or_format_is_left_out_here(self):
         self.assertEqual(set(help_items("Commands")),
-                         {"reduce", "show", "export", "scaling", "compare", "report"})
+                         {"reduce", "cut", "show", "export", "scaling", "compare", "report"})
         self.assertEqual(set(help_items("Formats", "export")),
                          TABLE_FORMATS.union(*EXPORTS.values()))
 
