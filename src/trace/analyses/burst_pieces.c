@@ -52,3 +52,22 @@ uint64_t burst_pieces_take_reading(const struct burst_pieces *pieces, struct pie
     *mark = burst_pieces_mark(pieces, reading.time);
     return count;
 }
+
+bool burst_pieces_take_run(struct burst_pieces *pieces, struct piece_mark *mark,
+                           const struct plain_run *run)
+{
+    struct interval time = run->time;
+    uint64_t useful = 0;
+
+    if (windows_measure(pieces->windows, time.start, time.end) < time.end - time.start) {
+        return false;
+    }
+    for (size_t i = 0; i < run->burst_count; i++) {
+        useful += run->bursts[i].end - run->bursts[i].start;
+    }
+    pieces->burst = run->burst_count > 0 ? run->bursts[run->burst_count - 1] : pieces->burst;
+    pieces->analysed_time += useful;
+    pieces->whole_count += run->burst_count;
+    *mark = burst_pieces_mark(pieces, time.end);
+    return true;
+}

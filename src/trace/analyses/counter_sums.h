@@ -9,11 +9,6 @@
 #include "trace/analyses/analysis.h"
 #include "trace/analyses/burst_pieces.h"
 
-enum {
-    MOST_COUNTS_A_NANOSECOND = 100,
-    MOST_COUNTS_AT_ONCE = 1000000,
-};
-
 struct counter_sum {
     uint64_t type;
     uint64_t total;
@@ -59,12 +54,6 @@ void counter_sums_warn(const struct counter_sums *sums, struct analysis_output o
 static inline struct counter_sum *counter_sums_of(struct counter_sums *sums, uint64_t type)
 {
     return MAP_ENTER(&sums->by_type, &type);
-}
-
-/* Whether no hardware could have counted so much in that many nanoseconds. */
-static inline bool count_is_garbage(uint64_t count, uint64_t time)
-{
-    return count > (uint128)time * MOST_COUNTS_A_NANOSECOND + MOST_COUNTS_AT_ONCE;
 }
 
 #endif

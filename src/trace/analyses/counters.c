@@ -28,7 +28,8 @@ struct streak {
     struct piece_mark mark;
     uint64_t last_time; /* that a reading may have */
     bool is_analysed;
-    uint64_t sums[2][READING_SLOTS]; /* by whether a reading is useful */
+    uint64_t totals[READING_SLOTS];
+    uint64_t useful[READING_SLOTS];
 };
 
 /* The first that does not end before the current time. */
@@ -159,10 +160,9 @@ static void end_streak(struct counters *counters)
 
     for (size_t slot = 0; streak->set != NULL && slot < streak->set->slot_count; slot++) {
         struct counter_sum *sum = counter_sums_of(&counters->sums, streak->set->types.slots[slot]);
-        uint64_t useful = streak->sums[true][slot];
 
-        sum->total = saturating_add(sum->total, useful + streak->sums[false][slot]);
-        sum->useful = saturating_add(sum->useful, useful);
+        sum->total = saturating_add(sum->total, streak->totals[slot]);
+        sum->useful = saturating_add(sum->useful, streak->useful[slot]);
         sum->mark = streak->mark;
     }
     streak->set = NULL;
@@ -233,64 +233,87 @@ static void take_any_reading(struct counters *counters, const struct counter_rea
     }
 }
 
-/* At least the largest of the values, and less than twice that. */
-static inline uint32_t bound_of(const uint32_t values[READING_SLOTS])
-{
-    uint64_t pairs[READING_SLOTS / 2];
-    uint64_t bits = 0;
-
-    memcpy(pairs, values, sizeof pairs);
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        bits |= pairs[i];
-    }
-    return (uint32_t)(bits | bits >> 32);
-}
-
-/* A streak ends with its slice, long before these sums of 32-bit values can overflow. */
-static inline void add_to_streak(struct counters *counters, const uint32_t values[READING_SLOTS],
-                                 uint64_t time, bool is_useful)
+/* A streak ends with its slice. */
+static inline void add_to_streak(struct counters *counters, const struct counter_reading *reading,
+                                 bool is_useful)
 {
     struct streak *streak = &counters->streak;
-    uint64_t *sums = streak->sums[is_useful];
 
-#pragma GCC unroll 1
-    for (size_t slot = 0; slot < READING_SLOTS; slot++) {
-        sums[slot] += values[slot];
-    }
-    if (!is_useful || counters->region_list->count == 0) {
+    reading_add_to(reading, streak->totals);
+    if (!is_useful) {
         return;
     }
+    reading_add_to(reading, streak->useful);
 
-    int64_t inside = function_of_open_burst(counters, time);
+    int64_t inside = function_of_open_burst(counters, reading->time);
     for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
         int slot = streak->function_slots[which];
         if (slot >= 0) {
-            span_counts_add(&counters->by_function[which], inside, values[slot]);
-            span_counts_credit(&counters->by_function[which], values[slot]);
+            span_counts_add(&counters->by_function[which], inside, reading->slots[slot]);
+            span_counts_credit(&counters->by_function[which], reading->slots[slot]);
         }
     }
 }
 
-/* The same as take_any_reading(), for nearly all readings. Returns false for the others. */
+/* The same as take_any_reading(), for a reading that ends at most one piece. Returns false for the
+ * others.
+ */
 static inline bool extend_streak(struct counters *counters, const struct counter_reading *reading)
 {
     struct streak *streak = &counters->streak;
     const struct burst_pieces *pieces = &counters->pieces;
     uint64_t piece_count = pieces->whole_count - streak->mark.whole_count + pieces->is_in_burst;
     uint64_t time = reading->time;
-    uint32_t values[READING_SLOTS];
 
-    memcpy(values, reading->slots, sizeof values);
     if (streak->set == NULL || streak->set->number != reading->set || piece_count > 1 ||
         time < streak->mark.next_time || time > streak->last_time ||
-        count_is_garbage(bound_of(values), time - streak->mark.next_time)) {
+        reading_may_be_garbage(reading, time - streak->mark.next_time)) {
         return false;
     }
     if (streak->is_analysed) {
-        add_to_streak(counters, values, time, piece_count == 1);
+        add_to_streak(counters, reading, piece_count == 1);
     }
     streak->mark.whole_count = pieces->whole_count;
     streak->mark.next_time = time + 1;
+    return true;
+}
+
+static void divide_run(struct counters *counters, const struct plain_run *run)
+{
+    for (size_t i = 0; i < run->burst_count; i++) {
+        int64_t function = function_at(counters, run->bursts[i].end);
+
+        for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
+            int slot = counters->streak.function_slots[which];
+            if (slot >= 0) {
+                span_counts_add(&counters->by_function[which], function,
+                                run->closers[i]->slots[slot]);
+            } else {
+                span_counts_await(&counters->by_function[which], function);
+            }
+        }
+    }
+}
+
+/* The same for a whole run, after its anchor. */
+static bool extend_streak_by_run(struct counters *counters, const struct counter_reading *anchor,
+                                 const struct plain_run *run)
+{
+    struct streak *streak = &counters->streak;
+
+    if (streak->set == NULL || run->time.end > streak->last_time ||
+        !burst_pieces_take_run(&counters->pieces, &streak->mark, run)) {
+        return false;
+    }
+    for (size_t i = 1; i <= run->reading_count; i++) {
+        reading_add_to(&anchor[i], streak->totals);
+    }
+    for (size_t i = 0; i < run->burst_count; i++) {
+        reading_add_to(run->closers[i], streak->useful);
+    }
+    if (counters->region_list->count > 0) {
+        divide_run(counters, run);
+    }
     return true;
 }
 
@@ -298,6 +321,7 @@ static void visit(void *state, const struct slice *slice)
 {
     struct counters *counters = state;
     const struct counter_reading *readings = slice->lanes[LANE_READINGS].records;
+    const struct plain_run *run = slice->plain_runs;
     size_t burst = 0;
 
     if (!slice->place.has_readings) {
@@ -314,6 +338,13 @@ static void visit(void *state, const struct slice *slice)
         }
         if (!extend_streak(counters, &readings[i])) {
             take_any_reading(counters, &readings[i]);
+        }
+        if (i == run->anchor) {
+            if (extend_streak_by_run(counters, &readings[i], run)) {
+                i += run->reading_count;
+                burst += run->burst_count;
+            }
+            run++;
         }
     }
     for (; burst < slice->burst_count; burst++) {

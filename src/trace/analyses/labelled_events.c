@@ -34,20 +34,21 @@ enum {
     RECENT_BITS = 10
 };
 
+#define VISIT_STEP (UINT64_C(1) << 32)
+
 /* Saves the two searches for a type and a value that came lately on the thread. */
 struct recent_event {
     uint64_t value;
-    uint32_t type;
+    uint64_t stamp; /* the type plus the visit */
     uint32_t held;
     uint32_t total;
-    uint32_t visit; /* the thread's number among those visited, from 1 */
 };
 
 struct labelled_events {
     const struct analysis_setup *setup;
     struct map totals;
     struct map held;
-    uint32_t visit;
+    uint64_t visit; /* rises by VISIT_STEP with each thread */
     struct recent_event recent[1 << RECENT_BITS];
 };
 
@@ -58,7 +59,7 @@ static void *create(const struct analysis_setup *setup)
     events->setup = setup;
     events->totals = MAP_OF(struct event_total, struct event_key);
     events->held = MAP_OF(struct held_value, uint64_t);
-    events->visit = 1;
+    events->visit = VISIT_STEP;
     map_enter(&events->totals, &(struct event_key){UINT64_MAX, 0}, NULL);
     return events;
 }
@@ -72,7 +73,7 @@ static void destroy(void *state)
     free(events);
 }
 
-static struct recent_event look_up(struct labelled_events *events, uint32_t type, uint64_t value)
+__attribute__((noinline)) static struct recent_event look_up(struct labelled_events *events, uint32_t type, uint64_t value)
 {
     struct event_key key = {type, value};
     const struct event_total *total = MAP_FIND(&events->totals, &key);
@@ -84,46 +85,44 @@ static struct recent_event look_up(struct labelled_events *events, uint32_t type
     }
     return (struct recent_event){
         .value = value,
-        .type = type,
+        .stamp = events->visit + type,
         .held = (uint32_t)map_index_of(&events->held, held),
         .total = total != NULL ? (uint32_t)map_index_of(&events->totals, total) : UNLABELLED,
-        .visit = events->visit,
     };
 }
 
-static inline void release(struct labelled_events *events, struct held_value *held, uint64_t now)
+static inline void release(struct event_total *totals, struct held_value *held, uint64_t now)
 {
-    struct event_total *total = (struct event_total *)events->totals.entries.items + held->total;
-
-    total->time = saturating_add(total->time, now - held->since);
+    totals[held->total].time = saturating_add(totals[held->total].time, now - held->since);
     held->since = now;
 }
 
 static inline void take_event(struct labelled_events *events, const struct windows *windows,
-                              uint32_t type, const struct event *event)
+                              uint32_t type, struct event event)
 {
-    uint64_t mixed = (event->value + ((uint64_t)type << 20)) * 0x9e3779b97f4a7c15U;
-    struct recent_event *recent = &events->recent[mixed >> (64 - RECENT_BITS)];
+    uint32_t mixed = ((uint32_t)event.value + (type << 12)) * 0x9e3779b1U;
+    struct recent_event *recent = &events->recent[mixed >> (32 - RECENT_BITS)];
 
-    if (UNLIKELY(recent->value != event->value || recent->type != type ||
-                 recent->visit != events->visit)) {
-        *recent = look_up(events, type, event->value);
+    if (UNLIKELY(recent->value != event.value || recent->stamp != events->visit + type)) {
+        *recent = look_up(events, type, event.value);
     }
 
     struct held_value *held = (struct held_value *)events->held.entries.items + recent->held;
-    release(events, held, windows_time_before(windows, event->time));
-    held->total = recent->total;
-    ((struct event_total *)events->totals.entries.items)[held->total].count +=
-        windows_hold(windows, event->time);
+    struct event_total *totals = events->totals.entries.items;
+    size_t total = recent->total;
+
+    totals[total].count += windows_hold(windows, event.time);
+    release(totals, held, windows_time_before(windows, event.time));
+    held->total = total;
 }
 
 static void end_thread(struct labelled_events *events)
 {
     for (size_t i = 0; i < events->held.entries.count; i++) {
-        release(events, vector_at(&events->held.entries, i), events->setup->windows->analysed);
+        release(events->totals.entries.items, vector_at(&events->held.entries, i), events->setup->windows->analysed);
     }
     map_free(&events->held);
-    events->visit++;
+    events->visit += VISIT_STEP;
 }
 
 static void visit(void *state, const struct slice *slice)
@@ -133,17 +132,19 @@ static void visit(void *state, const struct slice *slice)
     const uint32_t *types = events->setup->trace->meanings.types;
     const struct event *calls = slice->lanes[LANE_EVENTS].records;
     const struct event *others = slice->lanes[LANE_LABELLED].records;
+    size_t call_count = slice->lanes[LANE_EVENTS].count;
+    size_t other_count = slice->lanes[LANE_LABELLED].count;
 
     if (!slice->place.is_in_application) {
         return;
     }
-    for (size_t i = 0; i < slice->lanes[LANE_EVENTS].count; i++) {
+    for (size_t i = 0; i < call_count; i++) {
         if (kind_is_call(calls[i].kind)) {
-            take_event(events, &windows, types[calls[i].kind], &calls[i]);
+            take_event(events, &windows, types[calls[i].kind], calls[i]);
         }
     }
-    for (size_t i = 0; i < slice->lanes[LANE_LABELLED].count; i++) {
-        take_event(events, &windows, others[i].kind, &others[i]);
+    for (size_t i = 0; i < other_count; i++) {
+        take_event(events, &windows, others[i].kind, others[i]);
     }
     if (slice->is_last) {
         end_thread(events);

@@ -19,6 +19,8 @@ struct span_counters span_counters_make(const struct trace *trace, const struct 
         .times = VECTOR_OF(struct span_time),
         .pieces = burst_pieces_make(windows),
         .log = VECTOR_OF(size_t),
+        .steps = VECTOR_OF(struct span_step),
+        .spans_in_step = VECTOR_OF(size_t),
     };
 }
 
@@ -39,6 +41,8 @@ void span_counters_free(struct span_counters *counters)
     map_free(&counters->by_type);
     vector_free(&counters->times);
     vector_free(&counters->log);
+    vector_free(&counters->steps);
+    vector_free(&counters->spans_in_step);
     burst_pieces_free(&counters->pieces);
 }
 
@@ -46,6 +50,7 @@ void span_counters_reserve(struct span_counters *counters, size_t span_count)
 {
     if (span_count > counters->times.count) {
         vector_resize(&counters->times, span_count);
+        vector_resize(&counters->steps, span_count);
         for (size_t i = 0; counter_at(counters, i) != NULL; i++) {
             vector_resize(&counter_at(counters, i)->cells, span_count);
         }
@@ -59,12 +64,31 @@ static inline void add_count(struct span_counter *counter, size_t span, uint64_t
     cell->count = saturating_add(cell->count, count);
 }
 
-static inline void flush_step(struct span_counters *counters)
+static inline void add_to_step(struct span_counters *counters, size_t span,
+                               const struct counter_reading *reading)
 {
-    for (size_t slot = 0; counters->is_in_step && slot < counters->set->slot_count; slot++) {
-        add_count(counters->slots[slot], counters->step_span, counters->step_sums[slot]);
+    struct span_step *step = (struct span_step *)counters->steps.items + span;
+
+    if (UNLIKELY(!step->is_listed)) {
+        vector_append(&counters->spans_in_step, &span, 1);
+        step->is_listed = true;
     }
-    memset(counters->step_sums, 0, sizeof counters->step_sums);
+    reading_add_to(reading, step->sums);
+}
+
+static void flush_step(struct span_counters *counters)
+{
+    const size_t *spans = counters->spans_in_step.items;
+
+    for (size_t i = 0; i < counters->spans_in_step.count; i++) {
+        struct span_step *step = vector_at(&counters->steps, spans[i]);
+
+        for (size_t slot = 0; slot < counters->set->slot_count; slot++) {
+            add_count(counters->slots[slot], spans[i], step->sums[slot]);
+        }
+        *step = (struct span_step){0};
+    }
+    counters->spans_in_step.count = 0;
 }
 
 /* Gives each counter of the set its own mark again. */
@@ -100,6 +124,13 @@ static void empty_log(struct span_counters *counters)
     counters->log.count = 0;
 }
 
+static inline void empty_log_if_full(struct span_counters *counters)
+{
+    if (UNLIKELY(counters->log.count >= SHORTEST_FULL_LOG + counters->times.count)) {
+        empty_log(counters);
+    }
+}
+
 static inline void give_time(struct span_counters *counters, size_t span, uint64_t useful_so_far)
 {
     ((struct span_time *)counters->times.items)[span].since_change +=
@@ -111,9 +142,7 @@ static inline void end_burst(struct span_counters *counters)
 {
     size_t span = counters->find_span(counters->context, counters->pieces.burst.end);
 
-    if (UNLIKELY(counters->log.count >= SHORTEST_FULL_LOG + counters->times.count)) {
-        empty_log(counters);
-    }
+    empty_log_if_full(counters);
     if (burst_pieces_end_burst(&counters->pieces, (int64_t)span) == BURST_WHOLE) {
         *(size_t *)vector_extend(&counters->log, 1) = span;
     }
@@ -263,7 +292,7 @@ static void take_any_reading(struct span_counters *counters, const struct counte
     }
 }
 
-/* The same as take_any_reading(), for nearly all readings. Returns false for the others. */
+/* The same as take_any_reading(), if it ends at most one piece. Returns false otherwise. */
 static inline bool take_in_step(struct span_counters *counters,
                                 const struct counter_reading *reading)
 {
@@ -278,12 +307,8 @@ static inline bool take_in_step(struct span_counters *counters,
     }
     if (piece_count == 1 && time >= mark.next_time) {
         struct interval open = pieces->burst;
-        uint32_t bound = 0;
 
-        for (size_t slot = 0; slot < READING_SLOTS; slot++) {
-            bound |= reading->slots[slot];
-        }
-        if (count_is_garbage(bound, time - mark.next_time) ||
+        if (reading_may_be_garbage(reading, time - mark.next_time) ||
             (pieces->is_in_burst &&
              windows_measure(pieces->windows, open.start, time) < time - open.start)) {
             return false;
@@ -291,21 +316,36 @@ static inline bool take_in_step(struct span_counters *counters,
 
         size_t span = pieces->is_in_burst ? cut_burst(counters, time)
                                           : *(const size_t *)vector_last(&counters->log);
-        if (span != counters->step_span) {
-            flush_step(counters);
-            counters->step_span = span;
-        }
-        for (size_t slot = 0; slot < READING_SLOTS; slot++) {
-            counters->step_sums[slot] += reading->slots[slot];
-        }
+        add_to_step(counters, span, reading);
     }
     counters->mark = burst_pieces_mark(pieces, time);
+    return true;
+}
+
+/* The same for a whole run, after its anchor. */
+static bool take_run(struct span_counters *counters, const struct plain_run *run)
+{
+    if (!counters->is_in_step || !burst_pieces_take_run(&counters->pieces, &counters->mark, run)) {
+        return false;
+    }
+
+    size_t *spans = vector_extend(&counters->log, run->burst_count);
+    struct span_time *times = counters->times.items;
+
+    for (size_t i = 0; i < run->burst_count; i++) {
+        spans[i] = counters->find_span(counters->context, run->bursts[i].end);
+        times[spans[i]].since_change += run->bursts[i].end - run->bursts[i].start;
+        add_to_step(counters, spans[i], run->closers[i]);
+    }
+    counters->timed = counters->pieces.analysed_time;
+    empty_log_if_full(counters);
     return true;
 }
 
 void span_counters_visit(struct span_counters *counters, const struct slice *slice)
 {
     const struct counter_reading *readings = slice->lanes[LANE_READINGS].records;
+    const struct plain_run *run = slice->plain_runs;
     size_t burst = 0;
 
     for (size_t i = 0; i < slice->lanes[LANE_READINGS].count; i++) {
@@ -316,6 +356,13 @@ void span_counters_visit(struct span_counters *counters, const struct slice *sli
         span_counters_pass(counters, readings[i].time);
         if (!take_in_step(counters, &readings[i])) {
             take_any_reading(counters, &readings[i]);
+        }
+        if (i == run->anchor) {
+            if (take_run(counters, run)) {
+                i += run->reading_count;
+                burst += run->burst_count;
+            }
+            run++;
         }
     }
     for (; burst < slice->burst_count; burst++) {

@@ -31,6 +31,12 @@ struct span_time {
     uint64_t since_change; /* of set */
 };
 
+/* Within a slice, the counts of one set gather here on their way to the cells. */
+struct span_step {
+    uint64_t sums[READING_SLOTS];
+    bool is_listed;
+};
+
 struct span_counters {
     const struct trace *trace; /* borrowed */
     span_finder *find_span;
@@ -49,8 +55,8 @@ struct span_counters {
     struct span_counter *slots[READING_SLOTS];
     struct piece_mark mark;
     bool is_in_step;
-    size_t step_span; /* within a slice, its latest counts gather here on their way to the cells */
-    uint64_t step_sums[READING_SLOTS];
+    struct vector steps;       /* of struct span_step, for each span */
+    struct vector spans_in_step; /* of size_t: those whose step is not empty */
 
     uint32_t tracer_set;
     uint64_t change_count;

@@ -19,6 +19,7 @@ struct thread_reader {
     struct record_span waiting[VISITED_LANE_COUNT];
     struct derived_states *derived; /* in place of the cursor of states, or NULL */
     struct call_tracker tracker;
+    struct plain_runs plain_runs;
 };
 
 struct walker walker_make(const struct analysis_setup *setup, struct shard *shard,
@@ -125,7 +126,7 @@ static void find_calls(const struct walker *walker, struct call_tracker *tracker
 
 static void visit_slices(struct walker *walker)
 {
-    struct thread_reader reader = {.tracker = call_tracker_make()};
+    struct thread_reader reader = {.tracker = call_tracker_make(), .plain_runs = plain_runs_make()};
     struct slice slice = {0};
 
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
@@ -140,6 +141,10 @@ static void visit_slices(struct walker *walker)
         slice.place = walker->place;
         find_bursts(walker, &slice);
         find_calls(walker, &reader.tracker, &slice);
+        if (slice.place.has_readings) {
+            slice.plain_runs = plain_runs_find(&reader.plain_runs, slice.lanes[LANE_READINGS],
+                                               slice.bursts, slice.burst_count);
+        }
         for (size_t i = 0; i < COUNT_OF(analyses); i++) {
             analyses[i]->visit(running_at(walker, i)->state, &slice);
         }
@@ -149,6 +154,7 @@ static void visit_slices(struct walker *walker)
     }
     derived_states_destroy(reader.derived);
     call_tracker_free(&reader.tracker);
+    plain_runs_free(&reader.plain_runs);
 }
 
 static int compare_function_rows(const void *left, const void *right)

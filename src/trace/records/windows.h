@@ -16,6 +16,7 @@ struct windows {
     struct vector intervals; /* at least one */
     struct vector earlier;   /* of uint64_t: the analysed time before each */
     struct interval hull;    /* from the first start to the last end */
+    uint64_t first_length; /* of the first, in which most times lie */
     uint64_t duration;       /* of the trace */
     uint64_t analysed;
 };
@@ -43,13 +44,20 @@ uint64_t windows_share(const struct windows *windows, uint64_t value, struct int
 
 uint64_t windows_time_before_any(const struct windows *windows, uint64_t time);
 
+static inline bool windows_first_holds(const struct windows *windows, uint64_t time)
+{
+    return time - windows->hull.start < windows->first_length;
+}
+
 /* The analysed time before `time`: a clock that runs only in the windows. */
 static inline uint64_t windows_time_before(const struct windows *windows, uint64_t time)
 {
-    if (UNLIKELY(windows->intervals.count > 1)) {
-        return windows_time_before_any(windows, time);
+    if (UNLIKELY(!windows_first_holds(windows, time))) {
+        return windows->intervals.count > 1 ? windows_time_before_any(windows, time)
+               : time < windows->hull.start ? 0
+                                            : windows->analysed;
     }
-    return clamp(time, windows->hull.start, windows->hull.end) - windows->hull.start;
+    return time - windows->hull.start;
 }
 
 /* The analysed time between two moments. */
@@ -61,6 +69,9 @@ static inline uint64_t windows_measure(const struct windows *windows, uint64_t s
 /* Whether a moment is analysed. A window holds its start, and its end only at the trace's end. */
 static inline bool windows_hold(const struct windows *windows, uint64_t time)
 {
+    if (windows_first_holds(windows, time)) {
+        return true;
+    }
     return time < windows->duration ? windows_measure(windows, time, time + 1) > 0
                                     : windows->hull.end == windows->duration;
 }
