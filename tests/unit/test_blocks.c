@@ -3,7 +3,7 @@
 #include "base/integers.h"
 #include "base/memory.h"
 #include "trace/sort/block_kernels.h"
-#include "trace/sort/blocks.h"
+#include "trace/sort/segment.h"
 
 enum {
     SEEDS = 400,
@@ -12,10 +12,13 @@ enum {
 
 static struct block_layout random_layout(uint64_t *seed)
 {
+    size_t words = 1 + test_random(seed, BLOCK_WORDS);
+
     return (struct block_layout){
-        .record_size = sizeof(uint32_t) * (1 + test_random(seed, BLOCK_WORDS)),
+        .record_size = sizeof(uint32_t) * words,
         .block_count = 1 + test_random(seed, 150),
         .rising = (uint32_t)test_random(seed, 1 << BLOCK_WORDS),
+        .holds_spans = words >= 4 && test_random(seed, 2) == 1,
     };
 }
 
@@ -126,7 +129,7 @@ static void each_processor_reads_what_the_other_packs(void **state)
 
 static void a_rising_time_takes_only_the_bytes_of_its_steps(void **state)
 {
-    const struct block_layout layout = {sizeof(uint64_t), 100, 3};
+    const struct block_layout layout = {sizeof(uint64_t), 100, 3, false};
     struct vector bytes = VECTOR_OF(char);
     uint64_t times[100];
 
@@ -139,12 +142,29 @@ static void a_rising_time_takes_only_the_bytes_of_its_steps(void **state)
     vector_free(&bytes);
 }
 
+static void states_that_touch_keep_only_their_lengths_and_what_differs(void **state)
+{
+    const struct block_layout layout = segment_layout(LANE_STATES);
+    struct vector bytes = VECTOR_OF(char);
+    struct state states[100];
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        uint64_t begin = ((uint64_t)5 << 32) + 300 * i;
+        states[i] = (struct state){begin, begin + 300, 0x12345600 + i % 2};
+    }
+    blocks_pack(&layout, states, COUNT_OF(states), &bytes);
+    assert_int_equal(bytes.count, sizeof states[0] + 5 + 99 * (2 + 1));
+    vector_free(&bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_come_back_from_memory_and_from_scratch),
         cmocka_unit_test(each_processor_reads_what_the_other_packs),
         cmocka_unit_test(a_rising_time_takes_only_the_bytes_of_its_steps),
+        cmocka_unit_test(states_that_touch_keep_only_their_lengths_and_what_differs),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,7 +73,8 @@ static void destroy(void *state)
     free(events);
 }
 
-__attribute__((noinline)) static struct recent_event look_up(struct labelled_events *events, uint32_t type, uint64_t value)
+__attribute__((noinline)) static struct recent_event look_up(struct labelled_events *events,
+                                                             uint32_t type, uint64_t value)
 {
     struct event_key key = {type, value};
     const struct event_total *total = MAP_FIND(&events->totals, &key);
@@ -119,7 +120,8 @@ static inline void take_event(struct labelled_events *events, const struct windo
 static void end_thread(struct labelled_events *events)
 {
     for (size_t i = 0; i < events->held.entries.count; i++) {
-        release(events->totals.entries.items, vector_at(&events->held.entries, i), events->setup->windows->analysed);
+        release(events->totals.entries.items, vector_at(&events->held.entries, i),
+                events->setup->windows->analysed);
     }
     map_free(&events->held);
     events->visit += VISIT_STEP;

@@ -40,7 +40,7 @@ static void forget_kind(struct call_tracker *tracker, uint32_t kind)
 static inline struct mpi_call *open_piece(struct call_tracker *tracker, const struct event *opening,
                                           struct interval span, bool is_resumed)
 {
-    struct mpi_call *call = vector_extend(&tracker->calls, 1);
+    struct mpi_call *call = (struct mpi_call *)tracker->calls.items + tracker->calls.count++;
 
     *call = (struct mpi_call){
         .start = span.start,
@@ -97,6 +97,7 @@ void call_tracker_take(struct call_tracker *tracker, const struct event *events,
 {
     struct mpi_call *open = NULL;
 
+    vector_reserve(&tracker->calls, count + 1); /* an event opens one piece at most */
     if (tracker->calls.count > 0) {
         struct mpi_call *latest = tracker->calls.items;
         *latest = latest[tracker->calls.count - 1];

@@ -1,8 +1,8 @@
 /* The stretches of a slice in which bursts and counter readings simply take turns.
  *
- * Tracers read the counters where a burst ends, so nearly all readings follow either one whole burst
- * or none. Such runs are found once, and each analysis of counters then takes a run in one step,
- * without merging its bursts and readings.
+ * Tracers read the counters where a burst ends, so nearly all readings follow either one whole
+ * burst or none. Such runs are found once, and each analysis of counters then takes a run in one
+ * step, without merging its bursts and readings.
  */
 #ifndef SHARDPROF_TRACE_ANALYSES_PLAIN_RUNS_H
 #define SHARDPROF_TRACE_ANALYSES_PLAIN_RUNS_H

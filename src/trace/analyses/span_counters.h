@@ -55,7 +55,7 @@ struct span_counters {
     struct span_counter *slots[READING_SLOTS];
     struct piece_mark mark;
     bool is_in_step;
-    struct vector steps;       /* of struct span_step, for each span */
+    struct vector steps;         /* of struct span_step, for each span */
     struct vector spans_in_step; /* of size_t: those whose step is not empty */
 
     uint32_t tracer_set;

@@ -64,7 +64,7 @@ enum {
 
 #define STEP_LAYOUT                                          \
     ((struct block_layout){sizeof(struct step), BLOCK_STEPS, \
-                           RISING(struct step, compute) | RISING(struct step, start)})
+                           RISING(struct step, compute) | RISING(struct step, start), false})
 
 /* A message has two ids: that of its send, and that of the posting of its receive. */
 static inline uint64_t id_of_send(uint64_t message)

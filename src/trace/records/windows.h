@@ -16,7 +16,7 @@ struct windows {
     struct vector intervals; /* at least one */
     struct vector earlier;   /* of uint64_t: the analysed time before each */
     struct interval hull;    /* from the first start to the last end */
-    uint64_t first_length; /* of the first, in which most times lie */
+    uint64_t first_length;   /* of the first, in which most times lie */
     uint64_t duration;       /* of the trace */
     uint64_t analysed;
 };

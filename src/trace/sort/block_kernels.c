@@ -15,10 +15,21 @@ static inline void store_word(char *bytes, uint32_t word)
     memcpy(bytes, &word, sizeof word);
 }
 
-/* All ones if the word is stored as its rise. */
-static uint32_t rising_mask(const struct block_layout *layout, size_t word)
+/* What is taken off one word of each record. */
+struct word_rule {
+    size_t offset;
+    size_t base_offset; /* in the record before */
+    uint32_t rising;    /* all ones or none */
+    uint32_t first;     /* 0 if it rises */
+};
+
+static struct word_rule rule_of(const struct block_layout *layout, const char *records, size_t word)
 {
-    return 0 - (layout->rising >> word & 1);
+    size_t offset = word * sizeof(uint32_t);
+    uint32_t rising = 0 - (layout->rising >> word & 1);
+
+    return (struct word_rule){offset, block_base_word(layout, word) * sizeof(uint32_t), rising,
+                              load_word(records + offset) & ~rising};
 }
 
 static size_t narrow_size(const uint8_t widths[BLOCK_WORDS])
@@ -31,9 +42,14 @@ static size_t narrow_size(const uint8_t widths[BLOCK_WORDS])
     return size;
 }
 
-static inline uint32_t stored_word(const char *word, size_t record_size, uint32_t rising)
+static inline uint32_t base_of(struct word_rule rule, const char *record, size_t record_size)
 {
-    return load_word(word) - (load_word(word - record_size) & rising);
+    return load_word(record - record_size + rule.base_offset) & rule.rising;
+}
+
+static inline uint32_t stored_word(struct word_rule rule, const char *record, size_t record_size)
+{
+    return (load_word(record + rule.offset) - base_of(rule, record, record_size)) ^ rule.first;
 }
 
 static void measure(const struct block_layout *layout, const char *records, size_t count,
@@ -43,12 +59,11 @@ static void measure(const struct block_layout *layout, const char *records, size
 
     memset(used_bits, 0, BLOCK_WORDS * sizeof *used_bits);
     for (size_t word = 0; word < size / sizeof(uint32_t); word++) {
-        const char *first = records + word * sizeof(uint32_t);
-        uint32_t rising = rising_mask(layout, word);
+        struct word_rule rule = rule_of(layout, records, word);
         uint32_t used = 0;
 
         for (size_t i = 1; i < count; i++) {
-            used |= stored_word(first + i * size, size, rising);
+            used |= stored_word(rule, records + i * size, size);
         }
         used_bits[word] = used;
     }
@@ -60,45 +75,44 @@ static void narrow(const struct block_layout *layout, const uint8_t widths[BLOCK
                    const char *records, size_t count, char *bytes)
 {
     struct {
-        size_t offset;
+        struct word_rule rule;
         size_t width;
-        uint32_t rising;
     } kept[BLOCK_WORDS];
     size_t size = layout->record_size;
     size_t kept_count = 0;
 
-    for (size_t word = 0; word < BLOCK_WORDS; word++) {
-        kept[kept_count].offset = word * sizeof(uint32_t);
+    for (size_t word = 0; word < size / sizeof(uint32_t); word++) {
+        kept[kept_count].rule = rule_of(layout, records, word);
         kept[kept_count].width = widths[word];
-        kept[kept_count].rising = rising_mask(layout, word);
         kept_count += widths[word] > 0;
     }
     for (size_t i = 1; i < count; i++) {
         for (size_t k = 0; k < kept_count; k++) {
-            const char *word = records + i * size + kept[k].offset;
-            store_word(bytes, htole32(stored_word(word, size, kept[k].rising)));
+            store_word(bytes, htole32(stored_word(kept[k].rule, records + i * size, size)));
             bytes += kept[k].width;
         }
     }
 }
 
+/* The last word comes first, since a start needs the end before it. */
 static void widen(const struct block_layout *layout, const uint8_t widths[BLOCK_WORDS],
                   const char *bytes, size_t count, char *records)
 {
     size_t size = layout->record_size;
     size_t stride = narrow_size(widths);
+    size_t offset = stride;
 
-    for (size_t word = 0; word < size / sizeof(uint32_t); word++) {
-        char *first = records + word * sizeof(uint32_t);
-        uint32_t rising = rising_mask(layout, word);
+    for (size_t word = size / sizeof(uint32_t); word-- > 0;) {
+        struct word_rule rule = rule_of(layout, records, word);
         uint32_t kept = bits_of_width(widths[word]);
-        uint32_t value = load_word(first);
 
+        offset -= widths[word];
         for (size_t i = 1; i < count; i++) {
-            value = (value & rising) + (le32toh(load_word(bytes + (i - 1) * stride)) & kept);
-            store_word(first + i * size, value);
+            char *record = records + i * size;
+            uint32_t stored = le32toh(load_word(bytes + (i - 1) * stride + offset)) & kept;
+
+            store_word(record + rule.offset, base_of(rule, record, size) + (stored ^ rule.first));
         }
-        bytes += widths[word];
     }
 }
 

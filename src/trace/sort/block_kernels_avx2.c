@@ -16,7 +16,8 @@ enum {
 /* One vector's part of every record. */
 struct part {
     __m256i present; /* all ones for words of the record */
-    __m256i rising;
+    __m256i bases;   /* the shuffle that gives, of the record before, what each word rises from */
+    __m256i first;   /* the block's first record, without the words that rise */
     __m256i shuffle;
     size_t offsets[2]; /* of its halves, in a narrowed record */
 };
@@ -33,12 +34,32 @@ AVX2 static inline __m256i words_of_bits(uint32_t bits)
     return _mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32((int)bits), own_bit), own_bit);
 }
 
-AVX2 static inline struct part part_of(const struct block_layout *layout, size_t index)
+AVX2 static inline __m256i load_part(const struct part *part, const char *record, size_t index)
 {
-    uint32_t present = (1U << layout->record_size / sizeof(uint32_t)) - 1;
+    return _mm256_maskload_epi32((const int *)(record + index * VECTOR_SIZE), part->present);
+}
 
-    return (struct part){.present = words_of_bits(present >> index * VECTOR_WORDS),
-                         .rising = words_of_bits(layout->rising >> index * VECTOR_WORDS)};
+/* The shuffle's four bytes that fetch a word. */
+static inline int sources_of(size_t word)
+{
+    return 0x03020100 + 0x04040404 * (int)word;
+}
+
+AVX2 static inline struct part part_of(const struct block_layout *layout, const char *records,
+                                       size_t index)
+{
+    size_t first_word = index * VECTOR_WORDS;
+    uint32_t present = (1U << layout->record_size / sizeof(uint32_t)) - 1;
+    __m256i fixed = words_of_bits(~layout->rising >> first_word);
+    __m256i bases = _mm256_setr_epi32(
+        sources_of(block_base_word(layout, first_word) % HALF_WORDS),
+        sources_of(block_base_word(layout, first_word + 1) % HALF_WORDS), sources_of(2),
+        sources_of(3), sources_of(0), sources_of(1), sources_of(2), sources_of(3));
+    struct part part = {.present = words_of_bits(present >> first_word),
+                        .bases = _mm256_or_si256(bases, fixed)};
+
+    part.first = _mm256_and_si256(load_part(&part, records, index), fixed);
+    return part;
 }
 
 /* Writes the shuffle for four words, and returns their narrowed size. */
@@ -58,7 +79,7 @@ static inline size_t plan_half(const uint8_t *widths, bool widens, char *shuffle
 }
 
 AVX2 ALWAYS_INLINE struct plan plan_block(const struct block_layout *layout, const uint8_t *widths,
-                                          size_t part_count, bool widens)
+                                          const char *records, size_t part_count, bool widens)
 {
     struct plan plan = {0};
 
@@ -66,7 +87,7 @@ AVX2 ALWAYS_INLINE struct plan plan_block(const struct block_layout *layout, con
         struct part *part = &plan.parts[index];
         char shuffle[VECTOR_SIZE] = {0};
 
-        *part = part_of(layout, index);
+        *part = part_of(layout, records, index);
         for (size_t half = 0; half < 2; half++) {
             part->offsets[half] = plan.narrow_size;
             plan.narrow_size += plan_half(widths, widens, shuffle + half * VECTOR_SIZE / 2);
@@ -77,18 +98,13 @@ AVX2 ALWAYS_INLINE struct plan plan_block(const struct block_layout *layout, con
     return plan;
 }
 
-AVX2 static inline __m256i load_part(const struct part *part, const char *record, size_t index)
-{
-    return _mm256_maskload_epi32((const int *)(record + index * VECTOR_SIZE), part->present);
-}
-
 /* What is stored of the words, which then become the previous ones. */
 AVX2 static inline __m256i stored_words(const struct part *part, __m256i words, __m256i *previous)
 {
-    __m256i stored = _mm256_sub_epi32(words, _mm256_and_si256(*previous, part->rising));
+    __m256i stored = _mm256_sub_epi32(words, _mm256_shuffle_epi8(*previous, part->bases));
 
     *previous = words;
-    return stored;
+    return _mm256_xor_si256(stored, part->first);
 }
 
 AVX2 static void measure(const struct block_layout *layout, const char *records, size_t count,
@@ -98,7 +114,7 @@ AVX2 static void measure(const struct block_layout *layout, const char *records,
 
     memset(used_bits, 0, BLOCK_WORDS * sizeof *used_bits);
     for (size_t index = 0; index * VECTOR_SIZE < size; index++) {
-        struct part part = part_of(layout, index);
+        struct part part = part_of(layout, records, index);
         __m256i previous = load_part(&part, records, index);
         __m256i used = _mm256_setzero_si256();
 
@@ -115,7 +131,7 @@ AVX2 ALWAYS_INLINE void narrow_parts(const struct block_layout *layout, const ui
                                      const char *records, size_t count, char *bytes,
                                      size_t part_count)
 {
-    const struct plan plan = plan_block(layout, widths, part_count, false);
+    const struct plan plan = plan_block(layout, widths, records, part_count, false);
     size_t size = layout->record_size;
     __m256i previous[2];
 
@@ -142,7 +158,7 @@ AVX2 ALWAYS_INLINE void widen_parts(const struct block_layout *layout, const uin
                                     const char *bytes, size_t count, char *records,
                                     size_t part_count)
 {
-    const struct plan plan = plan_block(layout, widths, part_count, true);
+    const struct plan plan = plan_block(layout, widths, records, part_count, true);
     size_t size = layout->record_size;
     __m256i words[2];
 
@@ -155,9 +171,10 @@ AVX2 ALWAYS_INLINE void widen_parts(const struct block_layout *layout, const uin
             const struct part *part = &plan.parts[index];
             __m256i narrowed = _mm256_loadu2_m128i((const __m128i *)(bytes + part->offsets[1]),
                                                    (const __m128i *)(bytes + part->offsets[0]));
+            __m256i stored = _mm256_shuffle_epi8(narrowed, part->shuffle);
 
-            words[index] = _mm256_add_epi32(_mm256_and_si256(words[index], part->rising),
-                                            _mm256_shuffle_epi8(narrowed, part->shuffle));
+            words[index] = _mm256_add_epi32(_mm256_shuffle_epi8(words[index], part->bases),
+                                            _mm256_xor_si256(stored, part->first));
             _mm256_storeu_si256((__m256i *)(records + i * size) + index, words[index]);
         }
     }

@@ -1,8 +1,9 @@
-/* Fixed-size records, packed in blocks to about a third of their size.
+/* Fixed-size records, packed in blocks to about a quarter of their size.
  *
  * Fresh memory, scratch files and the network all cost more for each byte than packing does. A
  * record is taken as 32-bit words. A word that rises from record to record, like a time, is
- * replaced by its rise. Each block then keeps only as many bytes of a word as its largest needs:
+ * replaced by its rise, and any other by the bits in which it differs from the block's first. Each
+ * block then keeps only as many bytes of a word as its largest needs:
  *
  *     the first record, whole | a width of 0 to 4 for each word | the other records, narrowed
  */

@@ -37,7 +37,8 @@ struct block_layout segment_layout(enum lane lane)
     };
 
     return (struct block_layout){record_size(lane), BLOCK_RECORDS,
-                                 RISING(struct event, time) | rising_besides_time[lane]};
+                                 RISING(struct event, time) | rising_besides_time[lane],
+                                 lane == LANE_STATES};
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -48,23 +49,35 @@ static int compare_keys(const void *left, const void *right)
     return a->time != b->time ? THREE_WAY(a->time, b->time) : THREE_WAY(a->index, b->index);
 }
 
+/* The first record from `next` on that is earlier than the one before it, or `count`. */
+static size_t find_early(const char *records, size_t size, size_t count, size_t next)
+{
+    uint64_t latest = record_time(records, size, next - 1);
+
+#pragma GCC unroll 4
+    for (; next < count; next++) {
+        uint64_t time = record_time(records, size, next);
+        if (time < latest) {
+            break;
+        }
+        latest = time;
+    }
+    return next;
+}
+
 /* In real traces a record is at most a few places off, and then insertion takes linear time.
  * Otherwise this gives up and returns false. Either way, equal times keep their order.
  */
 static bool sort_by_insertion(char *records, size_t size, size_t count)
 {
-    uint64_t latest = 0;
     size_t moves = 0;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = find_early(records, size, count, 1); i < count;
+         i = find_early(records, size, count, i + 1)) {
         uint64_t time = record_time(records, size, i);
         char held[BLOCK_WORDS * sizeof(uint32_t)];
         size_t place = i;
 
-        if (time >= latest) {
-            latest = time;
-            continue;
-        }
         while (place > 0 && record_time(records, size, place - 1) > time) {
             place--;
         }
