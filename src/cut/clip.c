@@ -33,6 +33,7 @@ struct clipper {
     struct open_events open;
     struct bursts bursts;
     struct vector moment; /* the events at an edge */
+    struct whole_record share; /* of the latest reading across an edge */
 };
 
 static inline void stream_settle(struct stream *stream)
@@ -61,9 +62,15 @@ static inline void stream_advance(struct stream *stream)
     stream_settle(stream);
 }
 
+/* Valid until the stream advances. */
+static inline const struct whole_record *stream_peek(const struct stream *stream)
+{
+    return stream->span.records;
+}
+
 static inline struct whole_record stream_take(struct stream *stream)
 {
-    struct whole_record record = *(const struct whole_record *)stream->span.records;
+    struct whole_record record = *stream_peek(stream);
 
     stream_advance(stream);
     return record;
@@ -79,7 +86,7 @@ static void write_state(struct clipper *clipper)
     }
     state.time = larger(state.time, clipper->window.start);
     state.value = smaller(state.value, clipper->window.end);
-    record_writer_add_state(clipper->writer, state);
+    record_writer_add_state(clipper->writer, &state);
 
     if (state.time > bursts->latest_start) {
         *bursts = (struct bursts){state.time, bursts->end, bursts->end};
@@ -141,10 +148,12 @@ static bool counts_a_burst(const struct clipper *clipper, struct interval span)
 }
 
 /* A reading across the window's start is scaled, and one across its end also moves to the end. A
- * zero from later on is left out: it may open a counter that was not being read.
+ * zero from later on is left out: it may open a counter that was not being read. Returns the
+ * reading, its share in `clipper->share`, or NULL.
  */
-static inline bool clip_amount(const struct clipper *clipper, struct type_history *history,
-                               struct whole_record *event)
+static inline const struct whole_record *clip_amount(struct clipper *clipper,
+                                                     struct type_history *history,
+                                                     const struct whole_record *event)
 {
     struct interval span = advance_amount(history, event->time);
     struct interval window = clipper->window;
@@ -153,35 +162,39 @@ static inline bool clip_amount(const struct clipper *clipper, struct type_histor
     if (UNLIKELY(span.start <= window.start || span.end > window.end)) {
         if (span.end <= window.end ? !windows_hold_end(clipper->windows, span.end)
                                    : span.start >= window.end || event->value == 0) {
-            return false;
+            return NULL;
         }
-        event->value = windows_share(clipper->windows, event->value, span);
-        event->time = smaller(event->time, window.end);
+        clipper->share = (struct whole_record){smaller(event->time, window.end),
+                                               windows_share(clipper->windows, event->value, span),
+                                               event->type, event->cpu};
+        event = &clipper->share;
     }
     span = (struct interval){is_first ? window.start : span.start, event->time};
-    return !clipper->keeps_only_bursts || counts_a_burst(clipper, span);
+    return !clipper->keeps_only_bursts || counts_a_burst(clipper, span) ? event : NULL;
 }
 
-static inline void write_event(struct clipper *clipper, struct whole_record event)
+ALWAYS_INLINE void write_event(struct clipper *clipper, const struct whole_record *event)
 {
-    struct type_history *history = open_events_history(&clipper->open, event.type);
+    struct type_history *history = open_events_history(&clipper->open, event->type);
 
-    if (!is_amount(history)) {
+    if (is_amount(history)) {
+        event = clip_amount(clipper, history, event);
+    } else {
         open_events_take(&clipper->open, history, event);
-    } else if (!clip_amount(clipper, history, &event)) {
-        return;
     }
-    record_writer_add_event(clipper->writer, event);
+    if (event != NULL) {
+        record_writer_add_event(clipper->writer, event);
+    }
 }
 
 static void pass_earlier_events(struct clipper *clipper)
 {
-    while (clipper->events.time < clipper->window.start) {
-        struct whole_record event = stream_take(&clipper->events);
-        struct type_history *history = open_events_history(&clipper->open, event.type);
+    for (; clipper->events.time < clipper->window.start; stream_advance(&clipper->events)) {
+        const struct whole_record *event = stream_peek(&clipper->events);
+        struct type_history *history = open_events_history(&clipper->open, event->type);
 
         if (is_amount(history)) {
-            advance_amount(history, event.time);
+            advance_amount(history, event->time);
         } else {
             open_events_take(&clipper->open, history, event);
         }
@@ -197,7 +210,7 @@ static void write_start(struct clipper *clipper)
 
     write_up_to_events_at(clipper, clipper->window.start);
     for (size_t i = 0; i < clipper->moment.count; i++) {
-        write_event(clipper, *(struct whole_record *)vector_at(&clipper->moment, i));
+        write_event(clipper, vector_at(&clipper->moment, i));
     }
     clipper->moment.count = 0;
 }
@@ -206,9 +219,9 @@ static void write_inside(struct clipper *clipper)
 {
     uint64_t after_end = clipper->window.end + clipper->ends_with_trace;
 
-    while (clipper->events.time < after_end) {
+    for (; clipper->events.time < after_end; stream_advance(&clipper->events)) {
         write_up_to_events_at(clipper, clipper->events.time);
-        write_event(clipper, stream_take(&clipper->events));
+        write_event(clipper, stream_peek(&clipper->events));
     }
     write_up_to_events_at(clipper, clipper->window.end);
 }
@@ -230,17 +243,18 @@ static void write_last_readings(struct clipper *clipper)
     while (clipper->events.time != NEVER) {
         struct whole_record event = stream_take(&clipper->events);
         struct type_history *history = open_events_history(&clipper->open, event.type);
+        const struct whole_record *reading = is_amount(history) ? clip_amount(clipper, history, &event) : NULL;
 
         history->ends_later |= !history->is_past_end && event.value == 0;
         history->is_past_end = true;
-        if (is_amount(history) && clip_amount(clipper, history, &event)) {
-            vector_append(&readings, &(struct opening){event, readings.count}, 1);
+        if (reading != NULL) {
+            vector_append(&readings, &(struct opening){*reading, readings.count}, 1);
         }
     }
     vector_sort(&readings, compare_types);
     for (size_t i = 0; i < readings.count; i++) {
         record_writer_add_event(clipper->writer,
-                                ((struct opening *)vector_at(&readings, i))->event);
+                                &((struct opening *)vector_at(&readings, i))->event);
     }
     vector_free(&readings);
 }
@@ -250,8 +264,7 @@ static void write_end(struct clipper *clipper)
     write_last_readings(clipper);
     open_events_close(&clipper->open, clipper->window.end, &clipper->moment);
     for (size_t i = 0; i < clipper->moment.count; i++) {
-        record_writer_add_event(clipper->writer,
-                                *(struct whole_record *)vector_at(&clipper->moment, i));
+        record_writer_add_event(clipper->writer, vector_at(&clipper->moment, i));
     }
 }
 

@@ -26,12 +26,17 @@ void open_events_free(struct open_events *events)
     map_free(&events->types);
 }
 
-struct type_history *open_events_add_type(struct open_events *events, uint32_t type)
+struct type_history *open_events_look_up(struct open_events *events, uint32_t type)
 {
-    struct type_history *history = map_enter(&events->types, &type, NULL);
+    bool is_new = false;
+    struct type_history *history = map_enter(&events->types, &type, &is_new);
 
-    history->role = event_role_of(events->meanings, type);
-    history->open = VECTOR_OF(struct opening);
+    if (is_new) {
+        history->role = event_role_of(events->meanings, type);
+        history->open = VECTOR_OF(struct opening);
+        memset(events->recent, 0, sizeof events->recent); /* the entries may have moved */
+    }
+    events->recent[type % RECENT_TYPES] = history;
     return history;
 }
 
@@ -47,7 +52,7 @@ static bool is_region(const struct open_events *events, uint32_t type)
 }
 
 static void note_region_names(struct open_events *events, const struct type_history *history,
-                              struct opening opening)
+                              const struct opening *opening)
 {
     bool is_line = is_either(events, history->type, KIND_OUTLINED_LINE, KIND_NEW_OUTLINED_LINE);
 
@@ -55,27 +60,27 @@ static void note_region_names(struct open_events *events, const struct type_hist
         memset(events->region_names, 0, sizeof events->region_names);
     } else if ((is_line || is_either(events, history->type, KIND_OUTLINED, KIND_NEW_OUTLINED)) &&
                events->region_names[is_line].event.value == 0) {
-        events->region_names[is_line] = opening;
+        events->region_names[is_line] = *opening;
     }
 }
 
 void open_events_take(struct open_events *events, struct type_history *history,
-                      struct whole_record event)
+                      const struct whole_record *event)
 {
-    struct opening opening = {event, UINT64_MAX};
     struct vector *open = &history->open;
+    uint64_t order = UINT64_MAX;
 
     if (history->role != ROLE_NESTED) {
         open->count = 0;
-    } else if (event.value == 0) {
+    } else if (event->value == 0) {
         open->count -= open->count > 0;
     } else {
-        opening.order = 2 * events->nested_count++; /* leaves room for add_region_names() */
-        note_region_names(events, history, opening);
+        order = 2 * events->nested_count++; /* leaves room for add_region_names() */
+        note_region_names(events, history, &(struct opening){*event, order});
         open->count -= open->count == DEEPEST_NESTING;
     }
-    if (event.value != 0 && history->role != ROLE_MOMENT) {
-        *(struct opening *)vector_extend(open, 1) = opening;
+    if (event->value != 0 && history->role != ROLE_MOMENT) {
+        *(struct opening *)vector_extend(open, 1) = (struct opening){*event, order};
     }
 }
 

@@ -6,6 +6,10 @@
 #include "cut/event_roles.h"
 #include "trace/records/records.h"
 
+enum {
+    RECENT_TYPES = 251 /* a prime, so that types from different ranges seldom share a place */
+};
+
 struct opening {
     struct whole_record event;
     uint64_t order; /* among the thread's nested events; UINT64_MAX for any other */
@@ -30,6 +34,7 @@ struct type_history {
 struct open_events {
     const struct meanings *meanings;
     struct map types;
+    struct type_history *recent[RECENT_TYPES]; /* entries of `types`, or NULL */
     uint64_t nested_count;
 
     /* The function and line that first came in the latest outermost region. */
@@ -40,19 +45,19 @@ struct open_events open_events_make(const struct meanings *meanings);
 void open_events_free(struct open_events *events);
 
 /* The slow path of open_events_history(). */
-struct type_history *open_events_add_type(struct open_events *events, uint32_t type) NEVER_NULL;
+struct type_history *open_events_look_up(struct open_events *events, uint32_t type) NEVER_NULL;
 
 /* Valid until the next call. */
 static inline struct type_history *open_events_history(struct open_events *events, uint32_t type)
 {
-    struct type_history *history = MAP_FIND(&events->types, &type);
+    struct type_history *history = events->recent[type % RECENT_TYPES];
 
-    return UNLIKELY(history == NULL) ? open_events_add_type(events, type) : history;
+    return UNLIKELY(history == NULL || history->type != type) ? open_events_look_up(events, type) : history;
 }
 
 /* Takes the thread's next event, which is neither a counter nor a statistic. */
 void open_events_take(struct open_events *events, struct type_history *history,
-                      struct whole_record event);
+                      const struct whole_record *event);
 
 /* Turns a VECTOR_OF(struct whole_record), the events at the window's very start, into those that
  * the cut starts with: first whatever is reopened, and then these, without the ends of what came

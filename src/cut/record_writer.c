@@ -11,6 +11,7 @@ enum {
     LONGEST_LINE = sizeof(struct line_head) + (size_t)(2 * MOST_PAIRS + 7) * LONGEST_FIELD,
     THREAD_SIZE = 32, /* three fields below MOST_THREADS, and what put_digits() stores beyond */
     BUFFER_SIZE = 1 << 16,
+    SPELLED_TYPES = 251, /* a prime */
     WORD_DIGITS = 8,
     WORD_LIMIT = 100000000,
 };
@@ -22,11 +23,20 @@ struct event_line {
     bool has_call;
 };
 
+/* A field that may be written again. */
+struct spelling {
+    uint64_t number;
+    size_t length; /* 0 until one has been spelled */
+    char text[LONGEST_FIELD];
+};
+
 struct record_writer {
     const struct excerpt *excerpt;
     struct spool *spool;
     char thread[THREAD_SIZE]; /* :APPLICATION:TASK:THREAD */
     size_t thread_length;
+    struct spelling cpu;
+    struct spelling types[SPELLED_TYPES];
 
     char *line; /* the latest, in the buffer */
     char *next;
@@ -80,6 +90,16 @@ static inline char *put_field(char *text, uint64_t number)
         text = put_digits(text, digits_of(upper % WORD_LIMIT), WORD_DIGITS);
     }
     return put_digits(text, digits_of(number % WORD_LIMIT), WORD_DIGITS);
+}
+
+static inline char *put_recurring_field(char *text, uint64_t number, struct spelling *last)
+{
+    if (UNLIKELY(last->number != number || last->length == 0)) {
+        last->number = number;
+        last->length = (size_t)(put_field(last->text, number) - last->text);
+    }
+    memcpy(text, last->text, sizeof last->text);
+    return text + last->length;
 }
 
 static char *put_thread(char *text, struct new_rank rank, uint32_t thread)
@@ -141,7 +161,7 @@ static char *begin_line(struct record_writer *writer, char kind, uint32_t cpu, u
 
     char *text = writer->line + sizeof(struct line_head);
     *text++ = kind;
-    text = put_field(text, cpu);
+    text = put_recurring_field(text, cpu, &writer->cpu);
     memcpy(text, writer->thread, sizeof writer->thread);
     return put_time(writer, text + writer->thread_length, time);
 }
@@ -159,25 +179,27 @@ void record_writer_end_thread(struct record_writer *writer)
     empty_buffer(writer);
 }
 
-void record_writer_add_state(struct record_writer *writer, struct whole_record state)
+void record_writer_add_state(struct record_writer *writer, const struct whole_record *state)
 {
-    char *text = begin_line(writer, '1', state.cpu, state.time);
+    char *text = begin_line(writer, '1', state->cpu, state->time);
 
-    writer->next = put_field(put_time(writer, text, state.value), state.type);
+    writer->next = put_field(put_time(writer, text, state->value), state->type);
 }
 
 /* As in Extrae's traces, no line has the events of two MPI calls. */
-void record_writer_add_event(struct record_writer *writer, struct whole_record event)
+void record_writer_add_event(struct record_writer *writer, const struct whole_record *event)
 {
     struct event_line *line = &writer->events;
-    bool is_call = event.type >= EVENT_MPI_POINT_TO_POINT && event.type <= EVENT_MPI_IO;
+    bool is_call = event->type >= EVENT_MPI_POINT_TO_POINT && event->type <= EVENT_MPI_IO;
 
-    if (line->pair_count == 0 || line->pair_count == MOST_PAIRS || event.time != writer->time ||
-        event.cpu != line->cpu || (is_call && line->has_call)) {
-        writer->next = begin_line(writer, '2', event.cpu, event.time);
-        line->cpu = event.cpu;
+    if (line->pair_count == 0 || line->pair_count == MOST_PAIRS || event->time != writer->time ||
+        event->cpu != line->cpu || (is_call && line->has_call)) {
+        writer->next = begin_line(writer, '2', event->cpu, event->time);
+        line->cpu = event->cpu;
     }
-    writer->next = put_field(put_field(writer->next, event.type), event.value);
+
+    char *text = put_recurring_field(writer->next, event->type, &writer->types[event->type % SPELLED_TYPES]);
+    writer->next = put_field(text, event->value);
     line->pair_count++;
     line->has_call |= is_call;
 }

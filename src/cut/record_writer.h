@@ -21,8 +21,8 @@ void record_writer_destroy(struct record_writer *writer);
 void record_writer_begin_thread(struct record_writer *writer, uint32_t rank, uint32_t thread);
 void record_writer_end_thread(struct record_writer *writer);
 
-void record_writer_add_state(struct record_writer *writer, struct whole_record state);
-void record_writer_add_event(struct record_writer *writer, struct whole_record event);
+void record_writer_add_state(struct record_writer *writer, const struct whole_record *state);
+void record_writer_add_event(struct record_writer *writer, const struct whole_record *event);
 void record_writer_add_message(struct record_writer *writer, const struct whole_message *message);
 
 #endif

@@ -6,6 +6,7 @@
 enum {
     CACHE_BITS = 11,
     CACHE_SIZE = 1 << CACHE_BITS,
+    CACHE_WAYS = 4, /* the entries, from its own on, in which a candidate may wait */
     EVENT_APPLICATION = 40000001, /* 1 where a thread begins, and 0 where it ends */
 };
 
@@ -40,7 +41,7 @@ struct sieve {
     struct record_filter filter; /* first, so that it stands for the whole */
     const struct excerpt *excerpt;
     struct known_type types[CACHE_SIZE];
-    struct candidate candidates[SIDES][CACHE_SIZE];
+    struct candidate candidates[SIDES][CACHE_SIZE + CACHE_WAYS];
 };
 
 static size_t spread(uint64_t number)
@@ -90,6 +91,27 @@ static void file_candidate(struct recorder *recorder, struct candidate *candidat
     }
 }
 
+/* For a key that is not in its own entry. If the next ones are taken too, it takes its own. */
+static struct candidate *place_candidate(struct sieve *sieve, struct recorder *recorder,
+                                         enum side side, uint64_t key)
+{
+    struct candidate *ways = &sieve->candidates[side][spread(key)];
+    size_t way = 0;
+
+    for (; way < CACHE_WAYS && ways[way].key != 0; way++) {
+        if (ways[way].key == key) {
+            return &ways[way];
+        }
+    }
+
+    struct candidate *held = &ways[way % CACHE_WAYS];
+    file_candidate(recorder, held);
+    *held = (struct candidate){.key = key,
+                               .time = side == BEFORE ? 0 : UINT64_MAX,
+                               .need = find_type(sieve, (uint32_t)key)->needs[side]};
+    return held;
+}
+
 /* Of events with equal times, the last one read is nearest before the window, and the first after.
  */
 ALWAYS_INLINE bool take_outside(struct sieve *sieve, struct recorder *recorder, enum side side,
@@ -107,10 +129,7 @@ ALWAYS_INLINE bool take_outside(struct sieve *sieve, struct recorder *recorder, 
         struct candidate *held = &sieve->candidates[side][spread(key)];
 
         if (UNLIKELY(held->key != key)) {
-            file_candidate(recorder, held);
-            *held = (struct candidate){.key = key,
-                                       .time = side == BEFORE ? 0 : UINT64_MAX,
-                                       .need = find_type(sieve, pairs[0])->needs[side]};
+            held = place_candidate(sieve, recorder, side, key);
         }
         if (UNLIKELY(held->need == NEED_ALL)) {
             file_event(recorder, location->lanes,
@@ -202,7 +221,7 @@ static void end_round(struct recorder *recorder)
     struct sieve *sieve = (struct sieve *)recorder->settings.filter;
 
     for (size_t side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < CACHE_SIZE; i++) {
+        for (size_t i = 0; i < COUNT_OF(sieve->candidates[side]); i++) {
             file_candidate(recorder, &sieve->candidates[side][i]);
         }
     }
