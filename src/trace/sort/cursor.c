@@ -5,7 +5,9 @@
 #include "base/memory.h"
 
 enum {
-    SMALL_SPAN = 64, /* shorter pieces are collected, which costs less than visiting each */
+    SMALL_SPAN = 64,   /* shorter pieces are collected, which costs less than visiting each */
+    FEW_SEGMENTS = 16, /* that are merged without the heap */
+    MERGED_SPAN = 256,
 };
 
 struct open_segment {
@@ -142,6 +144,43 @@ static struct record_span take_piece(struct cursor *cursor)
     return piece;
 }
 
+static int compare_open_segments(const void *left, const void *right)
+{
+    struct heap_key a = ((const struct open_segment *)left)->key;
+    struct heap_key b = ((const struct open_segment *)right)->key;
+
+    return heap_key_precedes(b, a) - heap_key_precedes(a, b);
+}
+
+/* The messages of a few partners take turns, so that a piece would be a single record. This merges
+ * them until a segment must be opened or read on, and leaves the segments sorted, which is a heap.
+ */
+static void merge_record_by_record(struct cursor *cursor)
+{
+    settle_top(cursor);
+    cursor->has_stale_top = false;
+
+    struct open_segment *open = cursor->open.items;
+    struct heap_key unopened = next_unopened(cursor);
+    size_t size = cursor->layout.record_size;
+
+    while (cursor->merged.count < MERGED_SPAN) {
+        struct open_segment *first = open;
+
+        for (size_t i = 1; i < cursor->open.count; i++) {
+            first = heap_key_precedes(open[i].key, first->key) ? &open[i] : first;
+        }
+        if (first->ready.count <= 1 || !heap_key_precedes(first->key, unopened)) {
+            break;
+        }
+        memcpy(vector_extend(&cursor->merged, 1), first->ready.records, size);
+        first->ready.records = (const char *)first->ready.records + size;
+        first->ready.count--;
+        first->key.major = record_time(first->ready.records, 0, 0);
+    }
+    vector_sort(&cursor->open, compare_open_segments);
+}
+
 struct record_span cursor_next(struct cursor *cursor)
 {
     struct record_span piece = take_piece(cursor);
@@ -152,6 +191,9 @@ struct record_span cursor_next(struct cursor *cursor)
     cursor->merged.count = 0;
     for (;;) {
         vector_append(&cursor->merged, piece.records, piece.count);
+        if (cursor->open.count > 1 && cursor->open.count <= FEW_SEGMENTS) {
+            merge_record_by_record(cursor);
+        }
         if (piece.count == 0 || cursor->merged.count >= SMALL_SPAN) {
             return (struct record_span){cursor->merged.items, cursor->merged.count};
         }
