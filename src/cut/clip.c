@@ -32,7 +32,7 @@ struct clipper {
     struct stream messages;
     struct open_events open;
     struct bursts bursts;
-    struct vector moment; /* the events at an edge */
+    struct vector moment;      /* the events at an edge */
     struct whole_record share; /* of the latest reading across an edge */
 };
 
@@ -151,9 +151,8 @@ static bool counts_a_burst(const struct clipper *clipper, struct interval span)
  * zero from later on is left out: it may open a counter that was not being read. Returns the
  * reading, its share in `clipper->share`, or NULL.
  */
-static inline const struct whole_record *clip_amount(struct clipper *clipper,
-                                                     struct type_history *history,
-                                                     const struct whole_record *event)
+static inline const struct whole_record *
+clip_amount(struct clipper *clipper, struct type_history *history, const struct whole_record *event)
 {
     struct interval span = advance_amount(history, event->time);
     struct interval window = clipper->window;
@@ -243,7 +242,8 @@ static void write_last_readings(struct clipper *clipper)
     while (clipper->events.time != NEVER) {
         struct whole_record event = stream_take(&clipper->events);
         struct type_history *history = open_events_history(&clipper->open, event.type);
-        const struct whole_record *reading = is_amount(history) ? clip_amount(clipper, history, &event) : NULL;
+        const struct whole_record *reading =
+            is_amount(history) ? clip_amount(clipper, history, &event) : NULL;
 
         history->ends_later |= !history->is_past_end && event.value == 0;
         history->is_past_end = true;

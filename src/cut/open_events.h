@@ -52,7 +52,8 @@ static inline struct type_history *open_events_history(struct open_events *event
 {
     struct type_history *history = events->recent[type % RECENT_TYPES];
 
-    return UNLIKELY(history == NULL || history->type != type) ? open_events_look_up(events, type) : history;
+    return UNLIKELY(history == NULL || history->type != type) ? open_events_look_up(events, type)
+                                                              : history;
 }
 
 /* Takes the thread's next event, which is neither a counter nor a statistic. */

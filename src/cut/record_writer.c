@@ -198,7 +198,8 @@ void record_writer_add_event(struct record_writer *writer, const struct whole_re
         line->cpu = event->cpu;
     }
 
-    char *text = put_recurring_field(writer->next, event->type, &writer->types[event->type % SPELLED_TYPES]);
+    char *text =
+        put_recurring_field(writer->next, event->type, &writer->types[event->type % SPELLED_TYPES]);
     writer->next = put_field(text, event->value);
     line->pair_count++;
     line->has_call |= is_call;

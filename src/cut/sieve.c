@@ -6,7 +6,7 @@
 enum {
     CACHE_BITS = 11,
     CACHE_SIZE = 1 << CACHE_BITS,
-    CACHE_WAYS = 4, /* the entries, from its own on, in which a candidate may wait */
+    CACHE_WAYS = 4,               /* the entries, from its own on, in which a candidate may wait */
     EVENT_APPLICATION = 40000001, /* 1 where a thread begins, and 0 where it ends */
 };
 

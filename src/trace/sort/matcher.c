@@ -8,17 +8,19 @@
 #define NO_NODE UINT64_MAX
 
 struct channel_key {
-    uint32_t sender;
+    uint64_t sender; /* wide, for a size that the map hashes quickly */
     uint32_t communicator;
     uint32_t tag;
 };
 
-/* A queue of sends or of receives, never of both. Its links are offsets in the spool. */
+/* A queue of sends or of receives, never of both. Mostly one waits alone, and any later ones are
+ * linked by their offsets in the spool.
+ */
 struct channel {
     struct channel_key key;
-    uint32_t holds_receives;
-    uint64_t oldest;
+    uint64_t second; /* or NO_NODE */
     uint64_t newest;
+    struct message_half oldest;
 };
 
 struct node {
@@ -56,7 +58,7 @@ static void warn(const struct matcher *matcher, const char *kind, const char *me
     warnings_add(matcher->warnings, (struct warning){kind, message, place, matcher->receiver, 1});
 }
 
-static void enqueue(struct matcher *matcher, struct channel *channel, bool is_empty,
+static void enqueue(struct matcher *matcher, struct channel *channel,
                     const struct message_half *half)
 {
     struct node node = {NO_NODE, *half};
@@ -70,9 +72,8 @@ static void enqueue(struct matcher *matcher, struct channel *channel, bool is_em
         spool_overwrite(matcher->spool, offset, sizeof node, &node);
     }
 
-    if (is_empty) {
-        channel->holds_receives = half->is_receive;
-        channel->oldest = offset;
+    if (channel->second == NO_NODE) {
+        channel->second = offset;
     } else {
         spool_overwrite(matcher->spool, channel->newest, sizeof offset, &offset);
     }
@@ -80,20 +81,24 @@ static void enqueue(struct matcher *matcher, struct channel *channel, bool is_em
 }
 
 /* Removes a channel that becomes empty, or whose scratch file has failed. */
-static struct message_half dequeue(struct matcher *matcher, struct channel *channel)
+static void drop_oldest(struct matcher *matcher, struct channel *channel)
 {
-    uint64_t offset = channel->oldest;
+    uint64_t offset = channel->second;
     struct node node;
 
+    if (offset == NO_NODE) {
+        map_remove(&matcher->channels, channel);
+        return;
+    }
     spool_read(matcher->spool, offset, sizeof node, &node);
     spool_overwrite(matcher->spool, offset, sizeof node.next, &matcher->free_node);
     matcher->free_node = offset;
 
-    channel->oldest = node.next;
-    if (node.next == NO_NODE || spool_has_failed(matcher->spool)) {
+    channel->oldest = node.half;
+    channel->second = node.next;
+    if (spool_has_failed(matcher->spool)) {
         map_remove(&matcher->channels, channel);
     }
-    return node.half;
 }
 
 static struct message message_of(const struct matcher *matcher, struct recorder *recorder,
@@ -119,14 +124,21 @@ static void take_half(struct matcher *matcher, struct recorder *recorder,
     bool is_new = false;
     struct channel *channel = map_enter(&matcher->channels, &key, &is_new);
 
-    if (is_new || channel->holds_receives == half->is_receive) {
-        enqueue(matcher, channel, is_new, half);
+    if (is_new) {
+        channel->second = NO_NODE;
+        channel->oldest = *half;
+        return;
+    }
+    if (channel->oldest.is_receive == half->is_receive) {
+        enqueue(matcher, channel, half);
         return;
     }
 
-    struct message_half other = dequeue(matcher, channel);
-    struct message message = half->is_receive ? message_of(matcher, recorder, &other, half)
-                                              : message_of(matcher, recorder, half, &other);
+    const struct message_half *send = half->is_receive ? &channel->oldest : half;
+    const struct message_half *receive = half->is_receive ? half : &channel->oldest;
+    struct message message = message_of(matcher, recorder, send, receive);
+
+    drop_oldest(matcher, channel);
     if (message.physical_receive < message.logical_send) {
         warn(matcher, "clock_violation",
              "a message arrives before it is sent, so the clocks of its ranks disagree");
@@ -136,8 +148,10 @@ static void take_half(struct matcher *matcher, struct recorder *recorder,
 
 static void give_up_one(struct matcher *matcher, struct recorder *recorder)
 {
-    struct message_half half = dequeue(matcher, vector_last(&matcher->channels.entries));
+    struct channel *channel = vector_last(&matcher->channels.entries);
+    struct message_half half = channel->oldest;
 
+    drop_oldest(matcher, channel);
     if (half.is_receive) {
         warn(matcher, "unmatched_receive", "a receive has no send in the trace, and is ignored");
         return;

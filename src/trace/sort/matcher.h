@@ -2,7 +2,8 @@
  *
  * Both halves were routed to the owner of the receiver, and come out of its shard in the order in
  * which they were posted. MPI lets no message overtake another, so the k-th send with one sender,
- * communicator and tag meets the k-th such receive. Halves wait for their match in a spool.
+ * communicator and tag meets the k-th such receive. Halves that queue behind another wait in a
+ * spool.
  */
 #ifndef SHARDPROF_TRACE_SORT_MATCHER_H
 #define SHARDPROF_TRACE_SORT_MATCHER_H

@@ -37,12 +37,14 @@ void activity_add_events(struct activity *activity, uint64_t time, const uint64_
     recorder_add_events(activity->recorder, &activity->location, time, pairs, pairs + 2 * count);
 }
 
-static void add_event(struct activity *activity, uint64_t type, uint64_t value)
+/* Flattened, so that the recorder's loop is compiled for a single pair. */
+__attribute__((flatten)) static void add_event(struct activity *activity, uint64_t type,
+                                               uint64_t value)
 {
     activity_add_events(activity, activity->time, (const uint64_t[]){type, value}, 1);
 }
 
-static void add_state_until(struct activity *activity, uint64_t end, uint32_t state)
+static inline void add_state_until(struct activity *activity, uint64_t end, uint32_t state)
 {
     if (end > activity->state_begin) {
         recorder_add_state(activity->recorder, &activity->location,
@@ -90,14 +92,12 @@ void activity_begin(struct activity *activity)
 
 static void inherit(struct activity *activity, size_t place)
 {
+    static const struct open_region outside = {.state = STATE_RUNNING, .function = NO_FUNCTION};
     struct open_region *region = vector_at(&activity->open, place);
-    struct open_region outer = {.state = STATE_RUNNING, .function = NO_FUNCTION};
+    const struct open_region *outer = place > 0 ? region - 1 : &outside;
 
-    if (place > 0) {
-        outer = region[-1];
-    }
-    region->function = region->class == REGION_FUNCTION ? (uint32_t)place : outer.function;
-    region->state = region->meaning->state != SAME_STATE ? region->meaning->state : outer.state;
+    region->function = region->class == REGION_FUNCTION ? (uint32_t)place : outer->function;
+    region->state = region->meaning->state != SAME_STATE ? region->meaning->state : outer->state;
     if (activity->call != NULL) {
         region->state = activity->call->state;
     }

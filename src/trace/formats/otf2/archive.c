@@ -147,11 +147,11 @@ bool archive_select(struct archive *archive, const uint64_t *locations, size_t c
     return check(archive, ok, archive->anchor, error);
 }
 
-static bool read_local_definitions(struct archive *archive, uint64_t location, struct error *error)
+static bool read_local_definitions(struct archive *archive, uint64_t location, uint64_t *count,
+                                   struct error *error)
 {
     const char *path = archive_location_path(archive, location, "def");
     uint64_t size = 0;
-    uint64_t count = 0;
 
     if (!check_whole(path, &size, error)) {
         return false;
@@ -160,8 +160,8 @@ static bool read_local_definitions(struct archive *archive, uint64_t location, s
     OTF2_DefReader *reader = OTF2_Reader_GetDefReader(archive->reader, location);
     bool ok =
         reader != NULL &&
-        OTF2_Reader_ReadLocalDefinitions(archive->reader, reader, size, &count) == OTF2_SUCCESS &&
-        count < size;
+        OTF2_Reader_ReadLocalDefinitions(archive->reader, reader, size, count) == OTF2_SUCCESS &&
+        *count < size;
     if (reader != NULL) {
         OTF2_Reader_CloseDefReader(archive->reader, reader);
     }
@@ -172,16 +172,23 @@ bool archive_open_location(struct archive *archive, uint64_t location,
                            const OTF2_EvtReaderCallbacks *callbacks, void *context,
                            struct error *error)
 {
+    uint64_t definition_count = 0;
+
     archive->events_path = archive_location_path(archive, location, "evt");
     if (!check_whole(archive->events_path, &archive->events_left, error) ||
-        (archive->has_local_definitions && !read_local_definitions(archive, location, error))) {
+        (archive->has_local_definitions &&
+         !read_local_definitions(archive, location, &definition_count, error))) {
         return false;
     }
     archive->events = OTF2_Reader_GetEvtReader(archive->reader, location);
 
-    bool ok = archive->events != NULL &&
-              OTF2_Reader_RegisterEvtCallbacks(archive->reader, archive->events, callbacks,
-                                               context) == OTF2_SUCCESS;
+    /* libotf2 would look for mapping tables and clock offsets at every event. */
+    bool ok =
+        archive->events != NULL &&
+        OTF2_EvtReader_ApplyMappingTables(archive->events, definition_count > 0) == OTF2_SUCCESS &&
+        OTF2_EvtReader_ApplyClockOffsets(archive->events, definition_count > 0) == OTF2_SUCCESS &&
+        OTF2_Reader_RegisterEvtCallbacks(archive->reader, archive->events, callbacks, context) ==
+            OTF2_SUCCESS;
     return check(archive, ok, archive->events_path, error);
 }
 

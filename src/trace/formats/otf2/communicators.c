@@ -78,7 +78,7 @@ void communicators_free(struct archive_communicators *all)
 const struct archive_communicator *communicators_find(const struct archive_communicators *all,
                                                       uint32_t id)
 {
-    return MAP_FIND(&all->by_id, &id);
+    return find_by_id(&all->by_id, id);
 }
 
 int64_t communicators_partner(const struct archive_communicators *all,

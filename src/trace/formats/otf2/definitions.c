@@ -54,6 +54,7 @@ static OTF2_CallbackCode take_clock(void *context, uint64_t resolution, uint64_t
     struct definitions *all = context;
 
     all->ticks_per_second = resolution;
+    all->tick_length = ((uint128)NANOSECONDS_PER_SECOND << 64) / larger(resolution, 1);
     all->first_tick = offset;
     all->length = length;
     all->date = date;

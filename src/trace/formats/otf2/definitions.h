@@ -13,6 +13,8 @@
 /* EZTrace leaves the archive's creator blank, but the names of its own regions begin like this. */
 #define EZTRACE_REGION "EZTrace "
 
+#define NANOSECONDS_PER_SECOND 1000000000U
+
 /* A stretch of the definitions' `members`. */
 struct member_list {
     size_t first;
@@ -78,6 +80,7 @@ struct metric_class_definition {
 
 struct definitions {
     uint64_t ticks_per_second;
+    uint128 tick_length; /* in 2^-64 ns, rounded down */
     uint64_t first_tick;
     uint64_t length; /* in ticks */
     uint64_t date;   /* in nanoseconds since 1970, or undefined */
@@ -105,6 +108,17 @@ void definitions_free(struct definitions *definitions);
 MUST_CHECK bool definitions_read(struct definitions *definitions, struct archive *archive,
                                  struct error *error);
 
+/* For events, in a map whose key is such an id. Tracers define them from 0 up, and then an entry's
+ * place is its id.
+ */
+static inline const void *find_by_id(const struct map *map, uint32_t id)
+{
+    if (id < map->entries.count && *(const uint32_t *)vector_at(&map->entries, id) == id) {
+        return vector_at(&map->entries, id);
+    }
+    return map_find(map, &(uint32_t){id});
+}
+
 /* Empty if there is none. */
 const char *definitions_string(const struct definitions *definitions, uint32_t id) NEVER_NULL;
 
@@ -118,7 +132,12 @@ static inline uint64_t definitions_member(const struct definitions *definitions,
 static inline uint64_t definitions_nanoseconds(const struct definitions *definitions,
                                                uint64_t ticks)
 {
-    uint128 nanoseconds = (uint128)ticks * 1000000000U / definitions->ticks_per_second;
+    uint64_t rate = definitions->ticks_per_second;
+    uint128 length = definitions->tick_length;
+
+    /* The product saves a division, and is at most 1 short. */
+    uint128 nanoseconds = ticks * (length >> 64) + ((uint128)ticks * (uint64_t)length >> 64);
+    nanoseconds += (uint128)ticks * NANOSECONDS_PER_SECOND - nanoseconds * rate >= rate;
 
     return nanoseconds <= INT64_MAX ? (uint64_t)nanoseconds : (uint64_t)INT64_MAX + 1;
 }

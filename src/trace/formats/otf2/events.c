@@ -90,7 +90,7 @@ OTF2_CallbackCode events_outcome(const struct thread_events *events)
 
 const struct region_meaning *events_find_region(struct thread_events *events, uint32_t id)
 {
-    const struct region_meaning *region = MAP_FIND(&events->meanings->regions, &id);
+    const struct region_meaning *region = find_by_id(&events->meanings->regions, id);
 
     if (region == NULL) {
         events->fault = "it names a region that is not defined";
@@ -101,7 +101,7 @@ const struct region_meaning *events_find_region(struct thread_events *events, ui
 static uint32_t region_of_context(const struct thread_events *events, uint32_t id)
 {
     const struct context_definition *context =
-        MAP_FIND(&events->meanings->definitions->contexts, &id);
+        find_by_id(&events->meanings->definitions->contexts, id);
 
     return context != NULL ? context->region : OTF2_UNDEFINED_REGION;
 }

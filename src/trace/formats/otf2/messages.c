@@ -41,48 +41,62 @@ static struct posting post_now(struct thread_messages *messages)
     return (struct posting){order, activity->call != NULL ? activity->call_start : activity->time};
 }
 
-/* Fills in all of the half but its side and its sender. Returns the partner's rank, or NO_PARTNER.
- */
-static int64_t address(struct thread_messages *messages, struct envelope envelope,
-                       struct posting posting, struct message_half *half)
+/* Who is at the other end, and the number of the communicator. */
+struct route {
+    uint32_t partner;
+    uint32_t communicator;
+};
+
+static inline bool find_route(struct thread_messages *messages, struct envelope envelope,
+                              struct route *route)
 {
-    const struct activity *activity = messages->activity;
     const struct archive_communicator *communicator =
         communicators_find(messages->communicators, envelope.communicator);
-    int64_t partner = NO_PARTNER;
+    int64_t partner =
+        communicator == NULL
+            ? NO_PARTNER
+            : communicators_partner(messages->communicators, communicator,
+                                    messages->activity->location.rank, envelope.partner);
 
-    if (communicator != NULL) {
-        partner = communicators_partner(messages->communicators, communicator,
-                                        activity->location.rank, envelope.partner);
-        *half = (struct message_half){
-            .order = posting.order,
-            .logical_time = posting.call_start,
-            .physical_time = activity->time,
-            .size = envelope.size,
-            .thread = activity->location.thread,
-            .communicator = communicator->number,
-            .tag = envelope.tag,
-        };
+    if (partner == NO_PARTNER) {
+        messages->without_partner++;
+        return false;
     }
-    messages->without_partner += partner == NO_PARTNER;
-    return partner;
+    *route = (struct route){(uint32_t)partner, communicator->number};
+    return true;
 }
 
-static void add_half(struct recorder *recorder, uint32_t receiver, const struct message_half *half)
+/* As of a send. */
+static inline void fill_half(struct message_half *half, const struct activity *activity,
+                             struct envelope envelope, struct route route, struct posting posting)
+{
+    *half = (struct message_half){
+        .order = posting.order,
+        .logical_time = posting.call_start,
+        .physical_time = activity->time,
+        .size = envelope.size,
+        .sender = activity->location.rank,
+        .thread = activity->location.thread,
+        .communicator = route.communicator,
+        .tag = envelope.tag,
+    };
+}
+
+static inline struct message_half *add_half(struct recorder *recorder, uint32_t receiver)
 {
     struct location location = recorder_locate(recorder, receiver, 0, 0);
 
-    *(struct message_half *)recorder_extend(recorder, &location, LANE_HALVES) = *half;
+    return recorder_extend(recorder, &location, LANE_HALVES);
 }
 
 void messages_send(struct thread_messages *messages, struct envelope envelope)
 {
-    struct message_half half;
-    int64_t receiver = address(messages, envelope, post_now(messages), &half);
+    const struct activity *activity = messages->activity;
+    struct posting posting = post_now(messages);
+    struct route route;
 
-    if (receiver != NO_PARTNER) {
-        half.sender = messages->activity->location.rank;
-        add_half(messages->activity->recorder, (uint32_t)receiver, &half);
+    if (find_route(messages, envelope, &route)) {
+        fill_half(add_half(activity->recorder, route.partner), activity, envelope, route, posting);
     }
 }
 
@@ -98,7 +112,7 @@ void messages_settle(struct thread_messages *messages, uint64_t next_call)
         if (halves[i].physical_time == next_call && next_call > activity->call_start) {
             halves[i].physical_time--;
         }
-        add_half(activity->recorder, activity->location.rank, &halves[i]);
+        *add_half(activity->recorder, activity->location.rank) = halves[i];
     }
     messages->received.count = 0;
 }
@@ -106,16 +120,17 @@ void messages_settle(struct thread_messages *messages, uint64_t next_call)
 static void complete(struct thread_messages *messages, struct envelope envelope,
                      struct posting posting)
 {
-    struct message_half half;
-    int64_t sender = address(messages, envelope, posting, &half);
+    struct route route;
 
     if (messages->received.count == MOST_UNSETTLED) {
         messages_settle(messages, UINT64_MAX);
     }
-    if (sender != NO_PARTNER) {
-        half.sender = (uint32_t)sender;
-        half.is_receive = true;
-        *(struct message_half *)vector_extend(&messages->received, 1) = half;
+    if (find_route(messages, envelope, &route)) {
+        struct message_half *half = vector_extend(&messages->received, 1);
+
+        fill_half(half, messages->activity, envelope, route, posting);
+        half->sender = route.partner;
+        half->is_receive = true;
     }
 }
 
