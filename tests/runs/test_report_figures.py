@@ -9,6 +9,7 @@ from reports import PageTest, caliper_profile, percent
 from support import DATA, Result
 
 STENCIL = DATA / "traces/stencil_4x2.prv"
+SAMPLE = 30000000
 DASH = "\u2013"
 
 
@@ -106,7 +107,7 @@ class FiguresTest(PageTest):
             self.assertEqual(call.split()[0], name)
             self.assert_duration(call.split(maxsplit=1)[1], time)
 
-    def test_counters_nodes_and_events(self):
+    def test_counters_and_events(self):
         trace = paraver.Trace([1, 1], end=10_000)
         trace.labels[1000] = {1: "solve", 2: "write"}
         for rank, busy in enumerate([4000, 8000]):
@@ -131,6 +132,28 @@ class FiguresTest(PageTest):
             [row["name"], Time(row["time_ns"]), percent(row["parallel_efficiency"]),
              percent(row["load_balance"]), percent(row["communication_efficiency"]),
              count(row["ranks"]), ratio(row["ipc"])] for row in result["event_efficiency"]))
+
+    def test_nodes_and_samples(self):
+        trace = paraver.Trace([1, 1], end=1000)
+        trace.labels[SAMPLE] = {3: "_ZN4grid4fillEi", 4: "solve"}
+        for rank, busy in enumerate([400, 900]):
+            trace.state(rank, 0, busy)
+        for time, value in enumerate([3, 4, 4, 4]):
+            trace.event(0, time, (SAMPLE, value))
+        path = trace.save(self.directory)
+        path.write_text(trace.text().replace("1(64):1:2(1:1,1:1)", "2(1,1):1:2(1:1,1:2)"))
+        self.write("trace.row", "LEVEL NODE SIZE 2\nash\nbeech\n")
+        self.open(self.make(path))
+
+        self.assertEqual(self.page.rows("#hosts"),
+                         [["beech", "900 ns", "90.0%", "1"], ["ash", "400 ns", "40.0%", "1"]])
+        self.assertEqual(self.page.rows("#samples"),
+                         [["solve", "3", "75.0%"], ["grid::fill(int)", "1", "25.0%"]])
+
+    def test_a_window_is_told_in_words(self):
+        self.open(self.make(STENCIL, "--window", "200ms:700ms"))
+        self.assertIn("Only a part of the trace was analysed: from 200 to 700 ms.",
+                      self.page.texts("main > .note")[0])
 
     def test_a_span_has_the_figures_that_its_command_gives(self):
         source = DATA / "traces/nonblocking_4x1.prv"
@@ -177,7 +200,7 @@ class FiguresTest(PageTest):
             tip = self.page.hover("#timeline .area", down=down)
             self.assertEqual((tip["Kernels"], tip["Only transfers"]), (kernels, transfers))
         self.assertEqual(self.page.hover("#timeline .area", across=0.8, down=0.1)["Main call"],
-                         "MPI_Allreduce, at least 100.0%")
+                         "MPI_Allreduce, 100.0%")
 
     def test_an_address_that_was_edited_by_hand(self):
         self.page.open(self.report(self.make(STENCIL)),
@@ -215,7 +238,7 @@ class FiguresTest(PageTest):
 
         row = next(row for row in rows if (row["name"], row["metric"]) == ("main;output", "time"))
         low, high = (100 * row[key] / row["old"] for key in ("delta_low", "delta_high"))
-        self.assertIn(["main > output time", f"{row['old']:.2f} s", f"{row['new']:.2f} s",
+        self.assertIn(["main > output node, time", f"{row['old']:.2f} s", f"{row['new']:.2f} s",
                        f"+{1000 * row['delta']:.0f} ms", f"{row['delta_pct']:+.2f}%",
                        f"{low:+.1f}% to {high:+.1f}%", "5, 5"], self.page.rows("#within-the-noise"))
         self.assertEqual(len(self.page.rows("main")), len(rows))
@@ -229,6 +252,12 @@ class FiguresTest(PageTest):
         shown = " ".join(self.succeed("scaling", *paths, "--by", "site").stdout.split())
         for name, *times in self.page.rows("#losses")[1:5]:
             self.assertIn(" ".join([*times, name.split()[0]]).replace("\u00b5", "u"), shown)
+
+    def test_the_total_of_gpu_time_comes_first(self):
+        profile = json.loads(caliper_profile([("main", None)], [[0, 0, 1, 3]]))
+        profile["columns"][2:] = "GXCOPY (sec)", "GPUOP (sec)"
+        self.open(self.make(self.write("run.json", json.dumps(profile))))
+        self.assertRegex(self.page.texts(".metric option")[0], "^GPUOP")
 
     def test_a_deep_zoom_keeps_its_callers(self):
         names = [f"f{index}." for index in range(30)]

@@ -160,6 +160,7 @@ class FormatTest(RunTest):
             "impossible_factor": 1, "records_stop_early": 1})
         self.assertRegex(result.warnings()["obsolete_record"]["first_place"], r"trace\.prv:7$")
         self.assertRegex(result.warnings()["bad_label"]["first_place"], r"trace\.pcf:3$")
+        self.assertRegex(result.warnings()["counter_overflow"]["message"], "42000050|PAPI_TOT_INS")
         for row in result["warnings"]:
             self.assertIn(f"`{row['kind']}`", (ROOT / "docs/warnings.md").read_text())
             self.assertEqual(result.stderr.count(row["message"]), 1, result.stderr)

@@ -192,7 +192,7 @@ class CauseTest(VerdictTest):
         self.succeed("report", result.path, "-o", self.directory / "report.html")
         page = (self.directory / "report.html").read_text()
         evidence, _ = json.JSONDecoder().raw_decode(re.split(r'"evidence": ?', page)[1])
-        self.assertEqual([(round(each["loss_ns"]), each["section"]) for each in evidence],
+        self.assertEqual([(round(each["loss"]), each["section"]) for each in evidence],
                          [(50 * MS, "timeline"), (40 * MS, "timeline"), (10 * MS, "mpi")])
         self.assertIn("I/O", evidence[0]["advice"])
 

@@ -240,14 +240,19 @@ void profile_findings_with_advice(const struct hot_tree *tree, struct vector *fi
     vector_free(&functions);
 }
 
+void profile_finding_texts(const struct vector *findings, struct vector *sentences)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        say(sentences, ((const struct profile_finding *)vector_at(findings, i))->text);
+    }
+}
+
 void profile_findings(const struct hot_tree *tree, struct vector *sentences, struct arena *texts)
 {
     struct vector findings = VECTOR_OF(struct profile_finding);
 
     profile_findings_with_advice(tree, &findings, texts);
-    for (size_t i = 0; i < findings.count; i++) {
-        say(sentences, ((const struct profile_finding *)vector_at(&findings, i))->text);
-    }
+    profile_finding_texts(&findings, sentences);
     vector_free(&findings);
 }
 

@@ -24,6 +24,9 @@ void profile_findings(const struct hot_tree *tree, struct vector *sentences, str
 void profile_findings_with_advice(const struct hot_tree *tree, struct vector *findings,
                                   struct arena *texts);
 
+/* Appends the texts of such findings. */
+void profile_finding_texts(const struct vector *findings, struct vector *sentences);
+
 /* What changes the meaning of every figure, such as runs that lack the metric. */
 void profile_cautions(const struct hot_tree *tree, struct vector *sentences, struct arena *texts);
 

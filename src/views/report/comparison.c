@@ -26,6 +26,8 @@ static void write_change(struct json *json, const struct label_tree *items,
     struct vector text = VECTOR_OF(char);
 
     json_begin_object(json);
+    put_text(json_key(json, "section"),
+             label_tree_name(items, label_tree_root(items, change->key.item)));
     put_text(json_key(json, "name"),
              label_tree_path(items, change->key.item, " > ", SHOWN_FRAMES, &text));
     put_text(json_key(json, "metric"), change->quantity.metric);

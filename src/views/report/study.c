@@ -70,6 +70,7 @@ void report_study(struct json *json, const struct study *study)
 {
     const struct timings *timings = &study->timings;
     struct vector sentences = VECTOR_OF(const char *);
+    struct vector findings = VECTOR_OF(struct profile_finding);
     struct arena texts = {0};
 
     json_begin_object(json);
@@ -83,8 +84,8 @@ void report_study(struct json *json, const struct study *study)
     vector_append(&sentences, timings->warnings.items, timings->warnings.count);
     study_cautions(study, &sentences, &texts);
     put_sentences(json_key(json, "cautions"), &sentences);
-    study_findings(study, &sentences, &texts);
-    put_sentences(json_key(json, "findings"), &sentences);
+    study_findings_with_advice(study, &findings, &texts);
+    report_profile_findings(json, &findings);
 
     write_region(json_key(json, "total"), study, &study->total);
     write_regions(json_key(json, "regions"), study);

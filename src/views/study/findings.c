@@ -117,32 +117,39 @@ void study_cautions(const struct study *study, struct vector *sentences, struct 
     }
 }
 
-static void find_losses(const struct study *study, struct vector *sentences, struct arena *texts)
+static void find(struct vector *findings, double loss, const char *advice, const char *section,
+                 const char *text)
+{
+    vector_append(findings, &(struct profile_finding){loss, text, advice, section}, 1);
+}
+
+static void find_losses(const struct study *study, struct vector *findings, struct arena *texts)
 {
     size_t largest = study_largest(study);
     struct study_point last = study_point(study, WHOLE_RUN, largest);
 
     if (!isnan(last.efficiency)) {
-        say(sentences,
-            arena_format(texts,
-                         "From %s to %s the total goes from %s to %s, where %s is ideal: an "
-                         "efficiency of %s.",
-                         name_size_at(study, 0, texts), name_size_at(study, largest, texts),
-                         spell(study, study_point(study, WHOLE_RUN, 0).mean).text,
-                         spell(study, last.mean).text, spell(study, last.ideal).text,
-                         human_percent(last.efficiency).text));
+        find(findings, last.lost, "Start with the regions that lose most.", "study",
+             arena_format(texts,
+                          "From %s to %s the total goes from %s to %s, where %s is ideal: an "
+                          "efficiency of %s.",
+                          name_size_at(study, 0, texts), name_size_at(study, largest, texts),
+                          spell(study, study_point(study, WHOLE_RUN, 0).mean).text,
+                          spell(study, last.mean).text, spell(study, last.ideal).text,
+                          human_percent(last.efficiency).text));
     }
 
     const struct study_region *worst = study->regions.items;
     if (study->regions.count > 0 && worst->lost > LEAST_LOSS * last.mean) {
-        say(sentences,
-            arena_format(texts, "%s loses most: %s, or %s of the largest run.",
-                         name_region(study, worst, texts), spell(study, worst->lost).text,
-                         human_percent(worst->lost / last.mean).text));
+        find(findings, worst->lost, "Trace the largest run, to see whether it computes or waits.",
+             "study",
+             arena_format(texts, "%s loses most: %s, or %s of the largest run.",
+                          name_region(study, worst, texts), spell(study, worst->lost).text,
+                          human_percent(worst->lost / last.mean).text));
     }
 }
 
-static void find_dominant(const struct study *study, struct vector *sentences, struct arena *texts)
+static void find_dominant(const struct study *study, struct vector *findings, struct arena *texts)
 {
     const struct study_region *const *regions = study->dominant.items;
     double total = study->total.predicted;
@@ -158,25 +165,37 @@ static void find_dominant(const struct study *study, struct vector *sentences, s
                         name_region(study, regions[i], texts), human_percent(share).text);
         }
     }
-    say(sentences, arena_format(texts, "%s.", text_string(&text)));
+    find(findings, NAN, "Work on these before you run at that size.", "growth",
+         arena_format(texts, "%s.", text_string(&text)));
     vector_free(&text);
+}
+
+void study_findings_with_advice(const struct study *study, struct vector *findings,
+                                struct arena *texts)
+{
+    double error = study_error(study, &study->total);
+
+    find_losses(study, findings, texts);
+    if (isfinite(study->total.predicted)) {
+        find_dominant(study, findings, texts);
+    }
+    if (!study->is_fitted) {
+        find(findings, NAN, "", "study",
+             "No growth is fitted, since that needs runs of four sizes or more.");
+    } else if (isfinite(error)) {
+        find(findings, NAN, "", "growth",
+             arena_format(texts, "Fitted without %s, the total there comes out as %s: %s too %s.",
+                          name_size_at(study, study_largest(study), texts),
+                          spell(study, study->total.left_out).text, human_percent(fabs(error)).text,
+                          error < 0 ? "low" : "high"));
+    }
 }
 
 void study_findings(const struct study *study, struct vector *sentences, struct arena *texts)
 {
-    double error = study_error(study, &study->total);
+    struct vector findings = VECTOR_OF(struct profile_finding);
 
-    find_losses(study, sentences, texts);
-    if (isfinite(study->total.predicted)) {
-        find_dominant(study, sentences, texts);
-    }
-    if (!study->is_fitted) {
-        say(sentences, "No growth is fitted, since that needs runs of four sizes or more.");
-    } else if (isfinite(error)) {
-        say(sentences,
-            arena_format(texts, "Fitted without %s, the total there comes out as %s: %s too %s.",
-                         name_size_at(study, study_largest(study), texts),
-                         spell(study, study->total.left_out).text, human_percent(fabs(error)).text,
-                         error < 0 ? "low" : "high"));
-    }
+    study_findings_with_advice(study, &findings, texts);
+    profile_finding_texts(&findings, sentences);
+    vector_free(&findings);
 }

@@ -3,7 +3,7 @@
 import {slug} from './address.js';
 import {html, note, section, styled} from './dom.js';
 import {findings} from './summary.js';
-import {nameColumn, sortableTable} from './table.js';
+import {nameColumn, sortableTable, wide} from './table.js';
 
 /**
  * @typedef {Object} Comparison
@@ -16,6 +16,7 @@ import {nameColumn, sortableTable} from './table.js';
  * @property {Array<List<Change> & {title: string}>} lists  Each in the order of `compare`.
  *
  * @typedef {Object} Change
+ * @property {string} section
  * @property {string} name
  * @property {string} metric
  * @property {string} group
@@ -54,17 +55,17 @@ function changesSection(list) {
     const {title, rows} = list;
     const tested = rows.filter(change => change.margin !== null);
     const reach = Math.max(...tested.map(change => Math.abs(change.percent) + change.margin)) || 1;
-    const measured = ({metric, group}) => `${metric} ${group}`.trim();
+    const measured = change =>
+        [change.section, change.metric, change.group].filter(Boolean).join(', ');
     const figure = (heading, key) =>
         ({title: heading, value: change => change[key], cell: ({texts}) => html('td', texts[key])});
     const columns = [
-        {...nameColumn('Name', change => change.name, measured),
-            value: change => rows.indexOf(change)},
+        nameColumn('Name', change => change.name, measured),
         figure('Old', 'old'),
         figure('New', 'new'),
         figure('Difference', 'delta'),
         figure('Percent', 'percent'),
-        tested.length > 0 && {...figure('Interval', 'margin'), cell: change => html('td',
+        tested.length > 0 && {...wide(figure('Interval', 'margin')), cell: change => html('td',
             change.texts.margin, change.margin !== null && intervalBar(change, reach))},
         tested.length > 0 && {title: 'Runs', value: change => change.new_runs,
             cell: change => html('td', `${change.old_runs}, ${change.new_runs}`)},
@@ -72,7 +73,7 @@ function changesSection(list) {
     ].filter(Boolean);
 
     return section(slug(title), title[0].toUpperCase() + title.slice(1),
-        sortableTable(columns, list, {name: slug(title), by: 0, first: 20}));
+        sortableTable(columns, list, {name: slug(title), first: 20}));
 }
 
 /**

@@ -5,7 +5,7 @@ import {fill, html, menu, note, section} from './dom.js';
 import {codePlace} from './format.js';
 import {
     countColumn, efficiencyColumn, meterColumn, nameColumn, rankColumn, ratioColumn, sortableTable,
-    timeColumn,
+    timeColumn, wide,
 } from './table.js';
 
 /**
@@ -50,7 +50,7 @@ function codeTables(kind, {rates, counters}) {
     const table = html('div');
     const picker = menu(`Counter by ${kind.key}`, names, 0, index => fill(table, sortableTable([
         codeColumn,
-        countColumn('Count', row => counted(row.count)),
+        wide(countColumn('Count', row => counted(row.count))),
         timeColumn('Counted for', row => row.live_ns),
         efficiencyColumn('Rank balance', row => row.rank_balance),
         rankColumn('Most on rank', row => counted(row.max_rank)),
@@ -60,7 +60,7 @@ function codeTables(kind, {rates, counters}) {
     return html('div',
         rates.length > 0 && sortableTable([
             codeColumn,
-            countColumn('Instructions', row => row.instructions),
+            wide(countColumn('Instructions', row => row.instructions)),
             ratioColumn('IPC', row => row.ipc),
             ratioColumn('Least IPC', row => row.min_ipc, 'Of any rank'),
             ratioColumn('GHz', row => row.frequency_ghz),
@@ -103,7 +103,7 @@ export function hostsSection(trace) {
             meterColumn('Of run', host => host.useful_mean_ns / analysed),
             countColumn('Ranks', host => host.ranks),
             ...ipc ? [
-                countColumn('Instructions', host => host.instructions_mean),
+                wide(countColumn('Instructions', host => host.instructions_mean)),
                 ratioColumn('IPC', host => host.ipc),
                 ratioColumn('GHz', host => host.frequency_ghz),
             ] : [],

@@ -105,7 +105,7 @@ function describeCell(timeline, lane, stripe) {
         values: shares ? [
             ...lane.activities.map((each, index) => each && [each.name, percent(shares[index])]),
             main && [timeline.ranks.width > 1 ? `Main call of rank ${lane.rank}` : 'Main call',
-                `${timeline.calls[main.call]}, ${isMerged ? 'at least ' : ''}` +
+                `${timeline.calls[main.call]}, ${isMerged && main.share < 1 ? 'at least ' : ''}` +
                 percent(main.share)],
         ] : [['Not analysed', '']],
     };

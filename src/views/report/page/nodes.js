@@ -5,7 +5,7 @@ import {describeNode} from './flame.js';
 import {percent, quantity} from './format.js';
 import {
     columnKind, countColumn, makePickable, meter, meterColumn, nameColumn, rankColumn, ratioColumn,
-    sortableTable,
+    sortableTable, wide,
 } from './table.js';
 import {withPointerTip} from './tooltip.js';
 import {hasShares, labelHolds} from './tree.js';
@@ -70,8 +70,8 @@ function valueColumns(measure) {
         meter(Math.abs(value / measure.total))));
 
     return [
-        measure.self >= 0 && valueColumn('Self', row => row.self, 'Without its callees'),
-        valueColumn('Total', row => row.total, 'With its callees'),
+        measure.self >= 0 && wide(valueColumn('Self', row => row.self, 'Without its callees')),
+        wide(valueColumn('Total', row => row.total, 'With its callees')),
     ].filter(Boolean);
 }
 

@@ -109,13 +109,14 @@ function spanFigures(trace, lanes, span, mark) {
     const balance =
         mark ? mark.balance : efficiency / Math.max(...hosts.map(lane => lane.shares[0]));
     const isOfThreads = mark || hosts.every(lane => lane.threads === 1);
+    const isJudged = trace.factors.length > 0;
 
     return [
-        trace.has_states && ['Parallel efficiency', percent(efficiency)],
-        trace.has_states && isOfThreads && ['Load balance', percent(balance)],
-        trace.has_states && isOfThreads && trace.threads === trace.ranks && trace.has_mpi &&
+        isJudged && ['Parallel efficiency', percent(efficiency)],
+        isJudged && isOfThreads && ['Load balance', percent(balance)],
+        isJudged && isOfThreads && trace.threads === trace.ranks && trace.has_mpi &&
             ['Communication efficiency', percent(efficiency / balance)],
-        trace.has_states && !isOfThreads && hosts.length > 1 &&
+        isJudged && !isOfThreads && hosts.length > 1 &&
             ['Balance between the rows', percent(balance)],
         trace.has_mpi && ['Threads\' time in MPI', percent(meanShare(hosts, 1))],
         devices.length > 0 && devices.length === trace.timeline.device_count &&
@@ -143,8 +144,9 @@ function tracePath(inputs) {
  * @param {Span} span
  * @returns {HTMLElement[]}
  */
-function spanCommands({inputs, application}, {start, end}) {
+function spanCommands({inputs, application, window: flags}, {start, end}) {
     const input = `${tracePath(inputs.rows)} --window ${start}ns:${end}ns` +
+        (flags.includes('--roi') ? ' --roi' : '') +
         (application > 0 ? ` --application ${application}` : '');
 
     return [`shardprof reduce ${input} -o span.h5`, `shardprof cut ${input} -o span.prv`]

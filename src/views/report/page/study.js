@@ -28,6 +28,7 @@ import {
  * @property {string} caption
  * @property {string[]} cautions
  * @property {string[]} findings
+ * @property {Evidence[]} evidence
  * @property {StudyRegion} total
  * @property {List<StudyRegion>} regions  The greatest loss first.
  *
@@ -198,7 +199,7 @@ function lossSection(study, sizes) {
     ];
 
     return section('study', 'Scaling of the regions',
-        ...findings(study),
+        ...findings(study, study.unit),
         note(study.caption, 'The ideal total is dashed, and a bar spans the runs of one size.'),
         html('div.columns',
             valuePlot(study, lines, region => region.sizes.map(at => [at.size, at.mean]), sizes),

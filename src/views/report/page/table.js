@@ -12,6 +12,7 @@ import {decimal, duration, percent, whole} from './format.js';
  * @property {function(*): HTMLElement} cell  Of a row.
  * @property {string} [help]
  * @property {boolean} [isText]
+ * @property {boolean} [isWide]  Its figures need twice the room on a narrow screen.
  */
 
 const FIRST_ROWS = 10;
@@ -55,6 +56,14 @@ export const meterColumn = columnKind(share => html('td', percent(share), meter(
 export const efficiencyColumn = columnKind(share => html(`td.${tone(share)}`, percent(share)));
 
 /**
+ * @param {Column} column
+ * @returns {Column}
+ */
+export function wide(column) {
+    return {...column, isWide: true};
+}
+
+/**
  * @param {string} title
  * @param {function(*): string} value
  * @param {function(*): string} [place]  Follows the name, faintly.
@@ -84,17 +93,29 @@ function sortRows(rows, column, direction) {
 }
 
 /**
+ * @param {HTMLElement} row
+ * @param {Column[]} columns
+ * @returns {HTMLElement}  The row, with the cells of wide columns marked.
+ */
+function widen(row, columns) {
+    columns.forEach(({isWide}, index) => isWide && row.children[index].classList.add('wide'));
+    return row;
+}
+
+/**
  * @param {Column[]} columns
  * @param {string} name  Of the table.
- * @param {number} by  The column that it is sorted by unless the address names one.
+ * @param {number} [by]  The column that it is sorted by unless the address names one.
  * @returns {{index: number, rises: boolean}}
  */
 function recallOrder(columns, name, by) {
     const [title, direction] = (recall(`${name}.sort`) || '').split('.');
     const index = columns.findIndex(column => slug(column.title) === title);
 
-    return index < 0 ? {index: by, rises: Boolean(columns[by].isText)} :
-        {index, rises: direction === 'up'};
+    if (index >= 0) {
+        return {index, rises: direction === 'up'};
+    }
+    return {index: by, rises: by in columns && Boolean(columns[by].isText)};
 }
 
 /**
@@ -102,7 +123,7 @@ function recallOrder(columns, name, by) {
  * @param {List<*>} list  Its rows need not be sorted.
  * @param {Object} options
  * @param {string} [options.name]  Of its settings in the address; by default, its first title.
- * @param {number} options.by  The column that it is first sorted by, largest first.
+ * @param {number} [options.by]  The column that it is first sorted by, largest first.
  * @param {number} [options.first]  How many rows it shows at first.
  * @param {function(*, HTMLElement): void} [options.adorn]  Gets each row and its element.
  * @returns {HTMLElement}
@@ -118,13 +139,16 @@ export function sortableTable(columns, list, options) {
     /** @param {number} [least]  Of the rows to show. */
     function draw(least = 0) {
         const {index, rises} = recallOrder(columns, name, by);
-        const rows = sortRows(list.rows, columns[index], rises ? 1 : -1);
+        const column = columns[index];
+        const rows = column ? sortRows(list.rows, column, rises ? 1 : -1) : list.rows;
         const shown = Math.max(recallNumber(`${name}.rows`, first), least);
 
         heads.forEach(head => head.removeAttribute('aria-sort'));
-        heads[index].setAttribute('aria-sort', rises ? 'ascending' : 'descending');
+        if (column) {
+            heads[index].setAttribute('aria-sort', rises ? 'ascending' : 'descending');
+        }
         fill(body, ...rows.slice(0, shown).map(row => {
-            const element = html('tr', ...columns.map(column => column.cell(row)));
+            const element = widen(html('tr', ...columns.map(each => each.cell(row))), columns);
             adorn(row, element);
             return element;
         }));
@@ -155,7 +179,7 @@ export function sortableTable(columns, list, options) {
         draw();
     }
 
-    const table = html('table', html('thead', html('tr', ...heads)), body);
+    const table = html('table', html('thead', widen(html('tr', ...heads), columns)), body);
     tableDrawers.set(table, draw);
     draw();
     return html('div.scroller', table, foot);

@@ -107,6 +107,22 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     return NODE_BYTES + size;
 }
 
+void report_profile_findings(struct json *json, struct vector *findings)
+{
+    struct vector sentences = VECTOR_OF(const char *);
+
+    json_begin_array(json_key(json, "evidence"));
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct profile_finding *finding = vector_at(findings, i);
+        put_evidence(json, finding->loss, finding->advice, finding->section);
+    }
+    json_end_array(json);
+
+    profile_finding_texts(findings, &sentences);
+    put_sentences(json_key(json, "findings"), &sentences);
+    vector_free(findings);
+}
+
 static void write_findings(struct json *json, const struct hot_tree *tree)
 {
     struct vector sentences = VECTOR_OF(const char *);
@@ -117,15 +133,7 @@ static void write_findings(struct json *json, const struct hot_tree *tree)
     put_sentences(json_key(json, "cautions"), &sentences);
 
     profile_findings_with_advice(tree, &findings, &texts);
-    json_begin_array(json_key(json, "evidence"));
-    for (size_t i = 0; i < findings.count; i++) {
-        const struct profile_finding *finding = vector_at(&findings, i);
-        put_evidence(json, finding->loss, finding->advice, finding->section);
-        vector_append(&sentences, &finding->text, 1);
-    }
-    json_end_array(json);
-    put_sentences(json_key(json, "findings"), &sentences);
-    vector_free(&findings);
+    report_profile_findings(json, &findings);
     arena_free(&texts);
 }
 

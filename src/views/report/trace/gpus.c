@@ -1,10 +1,6 @@
 /* The GPUs' ranked lists, as `show` has them. */
 #include "views/report/trace/sections.h"
 
-enum {
-    MOST_ROWS = 200
-};
-
 static void write_gaps(struct json *json, const struct table *gaps, size_t most)
 {
     struct table described = table_make(gaps->spec);
@@ -23,7 +19,7 @@ bool report_gpus(const struct chapter *chapter, const struct trace_summary *trac
 {
     struct json *json = chapter->json;
     const struct trace_gpus *gpus = &trace->gpus;
-    size_t most = chapter_limit(chapter, MOST_ROWS);
+    size_t most = chapter_limit(chapter, MOST_TRACE_ROWS);
 
     (void)error;
     if (!(trace->traits & POP_GPU)) {
