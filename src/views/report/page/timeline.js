@@ -205,6 +205,8 @@ export function timelineSection(trace) {
         lanes.length - ranks.count < devices &&
             `It shows the first ${whole(lanes.length - ranks.count)} of ${whole(devices)} GPUs.`,
         devices > 0 && deviceBins < bins.count && `A GPU has only ${counted(deviceBins, 'bin')}.`,
+        trace.loop && trace.loop.iterations.length < trace.loop.bands.items &&
+            `Only the first ${whole(trace.loop.iterations.length)} iterations are marked.`,
         lanes.length > MOST_STACKED && 'A cell mixes the colours by their shares.',
         `Drag across it to zoom in${trace.loop ? ', or choose a phase or an iteration' : ''}.`),
         ...view.parts());
