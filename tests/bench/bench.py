@@ -35,6 +35,7 @@ USES = """examples:
   %(prog)s --ranks 20000 --threads 1024    two made-up traces: wide, and of one rank
   %(prog)s --ranks 4096 --ring 4096 --size 1G --shares --keep inputs
   %(prog)s run.prv --baseline old/build/bin/shardprof
+  %(prog)s run/traces.otf2                 an OTF2 archive, as a ratio to otf2-print --silent
   %(prog)s tau-directory --copies 200
   %(prog)s --samples 250000,1000000        Perun profiles of two sizes
   %(prog)s --pytorch 16 --size 1G          a made-up PyTorch trace of 16 ranks
@@ -123,7 +124,7 @@ def enlarged(source: Path, options: argparse.Namespace, made: MadeInputs) -> Pat
     if options.size and make_traces.is_trace(source):
         name = source.name.partition(".")[0] + ".prv"
         return made.get(name, make_traces.stretch_file, source, options.size)
-    if options.copies and not make_traces.is_trace(source):
+    if options.copies and not (make_traces.is_trace(source) or make_profiles.otf2_anchor(source)):
         return made.get(f"{source.stem}-copies", make_profiles.widen, source, options.copies)
     return source.absolute()
 
@@ -166,7 +167,7 @@ def benchmark(name: str, make: Maker, plan: Callable[[Cases, Path], list[Timing]
         measure(timings, options.rounds, options.pause)
 
         sizes = [file.stat().st_size for file in make_profiles.files_of(path)]
-        files = f" in {len(sizes)} files" if path.is_dir() else ""
+        files = f" in {len(sizes)} files" if len(sizes) > 1 else ""
         print(f"\n{name}: {sum(sizes) / 1e6:.1f} MB{files}")
         (print_shares if options.shares else print_times)(timings)
     return not any(map(tables_differ, timings))

@@ -10,7 +10,7 @@ from pathlib import Path
 import make_pytorch
 import make_traces
 from made_inputs import MadeInputs
-from make_profiles import files_of
+from make_profiles import files_of, otf2_anchor
 from measure import Timing
 
 CASES = ("memory", "no-replay", "flat", "gzip", "bgzf", "json", "cut", "start-up")
@@ -28,7 +28,10 @@ def has_options(program: Path, flags: tuple[str, ...]) -> bool:
     return all(flag in usage.stdout for flag in flags if flag.startswith("--"))
 
 
-def md5sum(path: Path) -> Timing:
+def yardstick_for(path: Path) -> Timing:
+    anchor = otf2_anchor(path)
+    if anchor is not None:
+        return Timing("otf2-print --silent", ["otf2-print", "--silent", str(anchor)])
     if path.is_file():
         return Timing("md5sum", ["md5sum", "--", str(path)])
     return Timing("cat | md5sum",
@@ -120,7 +123,7 @@ class Cases:
             yield timing
 
     def of_input(self, path: Path) -> list[Timing]:
-        yardstick = md5sum(path)
+        yardstick = yardstick_for(path)
         timings = list(self.variant("default", path, yardstick=yardstick))
         plain = timings[-1]
 

@@ -13,7 +13,14 @@ PERUN_HEADER = {"type": "mixed", "cmd": "./made-up", "units": {"mixed(time delta
 SAMPLES_PER_FUNCTION = 100
 
 
+def otf2_anchor(path: Path) -> Path | None:
+    """Of an archive that is named by its anchor or by its directory."""
+    return path if path.suffix == ".otf2" else next(path.glob("*.otf2"), None)
+
+
 def files_of(path: Path) -> list[Path]:
+    if path.suffix == ".otf2":
+        return [path, path.with_suffix(".def"), *files_of(path.with_suffix(""))]
     return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 

@@ -1,9 +1,11 @@
 """The benchmark works, and its inputs are what they claim to be. No speed is asserted."""
+import shutil
 import subprocess
 import sys
 
 import numpy
 
+from otf2_archive import has_reader
 from support import DATA, ENVIRONMENT, PROGRAM, ROOT, RunTest
 
 BENCH = ROOT / "tests/bench"
@@ -114,6 +116,17 @@ class BenchTest(RunTest):
         output = self.bench("--ring=16", "--size=200k", "--rounds=1", "--workers=2", "--cases=cut")
         self.assertRegex(output, r"\ncut of a tenth, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
         self.assertRegex(output, r"\ndefault, 2 workers( +-?[\d.]+){4} +\S+ +md5sum")
+
+    def test_an_otf2_archive_is_timed_against_otf2_print(self):
+        if not has_reader() or shutil.which("otf2-print") is None:
+            self.skipTest("needs a build with libotf2, and otf2-print")
+        anchor = DATA / "otf2/eztrace-late-rank/eztrace_log.otf2"
+        file_count = len(make_profiles.files_of(anchor.parent))
+
+        for path in anchor, anchor.parent:
+            output = self.bench(path, "--rounds=1", "--workers=1", "--cases=")
+            self.assertIn(f" MB in {file_count} files", output)
+            self.assertRegex(output, r"\ndefault, 1 worker( +[\d.]+){3} +otf2-print --silent ")
 
     def test_shares_are_printed_for_both_layouts(self):
         output = self.bench("--ranks=16", "--size=200k", "--shares", "--workers=1,3")
