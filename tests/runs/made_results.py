@@ -22,9 +22,11 @@ def create_result(path: Path, tables: list, **attributes) -> h5py.File:
 
 
 def write_result(path: Path, tables: dict, kind: str = "trace", **attributes) -> Path:
-    """`tables` maps a path in the file to a list of dicts. A column left out is blank."""
+    """`tables` maps a path in the file to a list of dicts. A column left out is blank, but a
+    thread is a CPU's."""
     with create_result(path, table_names(kind), kind=kind, **attributes) as file:
         for name, rows in tables.items():
+            rows = [{"kind": "cpu", **row} for row in rows] if name == "threads" else rows
             file[name] = make_array(columns_of(name), rows)
     return path
 
