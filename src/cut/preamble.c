@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "trace/formats/paraver/notes.h"
 
 /* A communicator that has members left, as an intercommunicator's line needs it. */
 struct kept_communicator {
@@ -172,6 +173,9 @@ static void write_notes(const struct trace *trace, struct interval window, const
 {
     const char *slash = strrchr(path, '/');
 
+    if (trace->header.has_only_operators) {
+        text_append(text, NOTE_ONLY_OPERATORS "\n");
+    }
     for (size_t i = 0; i < trace->cuts.count; i++) {
         write_note(*(const struct cut *)vector_at(&trace->cuts, i), "an earlier trace", text);
     }

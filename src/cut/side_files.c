@@ -91,6 +91,12 @@ void row_write(const struct trace *trace, struct vector *text)
 
         for (uint32_t thread = 0; thread < rank->thread_count; thread++) {
             const char *name = names_at(&names->threads, rank->first_thread + thread);
+            struct thread_role role = header_role(header, index, thread);
+
+            /* Only a name like Extrae's marks a stream. */
+            if (role.kind == THREAD_STREAM) {
+                text_printf(text, "GPU-D%" PRId32 ".S%" PRIu32 " ", role.device, thread);
+            }
             if (name != NULL && name[0] != '\0') {
                 write_name(name, text);
             } else {

@@ -40,6 +40,7 @@ struct known_type {
 struct sieve {
     struct record_filter filter; /* first, so that it stands for the whole */
     const struct excerpt *excerpt;
+    struct vector span_ends; /* of uint64_t: where each thread's latest span of a GPU ends */
     struct known_type types[CACHE_SIZE];
     struct candidate candidates[SIDES][CACHE_SIZE + CACHE_WAYS];
 };
@@ -186,6 +187,28 @@ static bool take_events(struct recorder *recorder, const struct location *locati
     return take_inside(sieve, recorder, location, time, pairs, end);
 }
 
+/* In a .prv an event holds until the next of its type, so spans cannot overlap: one begins when the
+ * one before it has ended. A format gives a thread's spans in the order of time.
+ */
+static void take_span(struct recorder *recorder, const struct location *location, uint64_t start,
+                      uint64_t end, const uint64_t *pairs, const uint64_t *pairs_end)
+{
+    struct sieve *sieve = (struct sieve *)recorder->settings.filter;
+    const uint64_t closing[] = {pairs[0], 0};
+
+    if (sieve->span_ends.count == 0) {
+        vector_resize(&sieve->span_ends, recorder->settings.header->thread_count);
+    }
+
+    uint64_t *latest_end = vector_at(
+        &sieve->span_ends, recorder->ranks[location->rank].first_thread + location->thread);
+    if (end >= *latest_end) {
+        take_events(recorder, location, larger(start, *latest_end), pairs, pairs_end);
+        take_events(recorder, location, end, closing, closing + COUNT_OF(closing));
+        *latest_end = end;
+    }
+}
+
 static void take_state(struct recorder *recorder, const struct location *location,
                        struct state state)
 {
@@ -231,12 +254,16 @@ struct record_filter *sieve_create(const struct excerpt *excerpt)
 {
     struct sieve *sieve = allocate(1, sizeof *sieve);
 
-    sieve->filter = (struct record_filter){take_state, take_events, keeps_message, end_round};
+    sieve->filter = (struct record_filter){take_state, take_events, take_span, keeps_message, end_round};
     sieve->excerpt = excerpt;
+    sieve->span_ends = VECTOR_OF(uint64_t);
     return &sieve->filter;
 }
 
 void sieve_destroy(struct record_filter *filter)
 {
+    if (filter != NULL) {
+        vector_free(&((struct sieve *)filter)->span_ends);
+    }
     free(filter);
 }

@@ -38,3 +38,11 @@ class StreamTest(Otf2Test):
         self.assertAlmostEqual(factors(result)["device_offload_efficiency"], 0.9)
         self.assertEqual(result.warnings(), {})
         self.assert_same(result, self.reduce(path, workers=3, name="other"))
+
+        for window in [], ["--window", "350ns:550ns"]:
+            self.succeed("cut", path, "-o", self.directory / "cut.prv", *window)
+            cut = self.reduce(self.directory / "cut.prv", name="cut")
+            whole = self.reduce(path, *window, name="whole")
+            self.assertEqual(repr(cut["devices"]), repr(whole["devices"]))
+            for table in "kernels", "copies", "gpu_calls":
+                self.assertEqual(columns(cut[table], "total_ns"), columns(whole[table], "total_ns"))

@@ -176,3 +176,15 @@ class PyTorchTest(RunTest):
         self.assertEqual(columns(result["threads"], "useful_ns"),
                          [(7,), (90 * count,), (45 * count,)])
         self.assert_same(result, self.reduce_ranks(*files, flags=["--memory", "1M"], workers=3))
+
+    def test_a_cut_keeps_the_devices_and_gives_no_efficiency_of_the_host(self):
+        result = self.reduce_events(operator("a", 0, 1000), kernel("first", 100, 500),
+                                    kernel("overlapping", 490, 700), kernel("next", 700, 800))
+        self.succeed("cut", self.directory / "run", "-o", self.directory / "cut.prv")
+        cut = self.reduce(self.directory / "cut.prv", name="cut", workers=2)
+
+        self.assertEqual(repr(cut["devices"]), repr(result["devices"]))
+        self.assertEqual(repr(cut["efficiency"]), repr(result["efficiency"]))
+        self.assertEqual(repr(cut["phases"]), repr(result["phases"]))
+        self.assertEqual({row["name"]: row["total_ns"] for row in cut["kernels"]},
+                         {"first": 400, "overlapping": 200, "next": 100})

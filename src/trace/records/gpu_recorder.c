@@ -20,9 +20,17 @@ static void add_span(struct recorder *recorder, const struct location *location,
     const uint64_t pairs[] = {
         type, value, EVENT_GPU_LENGTH, span.end - span.start, EVENT_COPY_BYTES, bytes,
     };
+    const uint64_t without_length[] = {type, value, EVENT_COPY_BYTES, bytes};
+    size_t unused = bytes == 0 ? 2 : 0;
 
-    recorder_add_events(recorder, location, span.start, pairs,
-                        pairs + COUNT_OF(pairs) - (bytes == 0 ? 2 : 0));
+    if (recorder->settings.filter != NULL) {
+        recorder->settings.filter->take_span(recorder, location, span.start, span.end,
+                                             without_length,
+                                             without_length + COUNT_OF(without_length) - unused);
+    } else {
+        recorder_add_events(recorder, location, span.start, pairs,
+                            pairs + COUNT_OF(pairs) - unused);
+    }
     recorder->lanes.latest_time = larger(recorder->lanes.latest_time, span.end);
 }
 

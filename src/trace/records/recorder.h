@@ -70,6 +70,10 @@ struct record_filter {
                        struct state state);
     bool (*take_events)(struct recorder *recorder, const struct location *location, uint64_t time,
                         const uint64_t *pairs, const uint64_t *end);
+
+    /* A kernel, copy or call of a GPU: the events of its start, of which the first names it. */
+    void (*take_span)(struct recorder *recorder, const struct location *location, uint64_t start,
+                      uint64_t end, const uint64_t *pairs, const uint64_t *pairs_end);
     bool (*keeps_message)(const struct recorder *recorder, const struct message *message);
 
     /* Files what it has held back. */

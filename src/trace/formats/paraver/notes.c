@@ -4,6 +4,7 @@
 
 #include "base/integers.h"
 #include "base/packing.h"
+#include "base/text.h"
 #include "trace/formats/paraver/scanner.h"
 
 enum {
@@ -71,7 +72,8 @@ bool notes_pack_line(const char *line, size_t length, uint64_t order, struct vec
         if (!ok) {
             return false;
         }
-    } else if (memmem(line, length, cutter, strlen(cutter)) == NULL) {
+    } else if (memmem(line, length, cutter, strlen(cutter)) == NULL &&
+               memmem(line, length, NOTE_ONLY_OPERATORS, strlen(NOTE_ONLY_OPERATORS)) == NULL) {
         return true;
     }
     pack_number(packed, order);
@@ -152,7 +154,9 @@ void notes_unpack(const struct vector *packed, struct trace *trace)
 
     for (size_t i = 0; i < lines.count; i++) {
         const struct packed_line *line = vector_at(&lines, i);
-        if (line->text[0] == '#') {
+        if (text_starts_with(line->text, NOTE_ONLY_OPERATORS)) {
+            trace->header.has_only_operators = true;
+        } else if (line->text[0] == '#') {
             read_cut(trace, line->text, &fields);
         } else {
             read_communicator(&trace->communicators, line->text, &fields);

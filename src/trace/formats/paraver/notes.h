@@ -10,6 +10,9 @@
 #include "base/error.h"
 #include "trace/records/trace.h"
 
+/* A cut's comment, which keeps the header's `has_only_operators`. */
+#define NOTE_ONLY_OPERATORS "#shardprof: the host's states cover only operators"
+
 /* Whether the line, which is not empty, begins as a note or a comment does. */
 bool notes_owns_line(const char *line, size_t length);
 
