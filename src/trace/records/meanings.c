@@ -7,6 +7,7 @@
 
 enum {
     FARTHEST_MOVE = 10, /* of a type, from its newest number */
+    STACK_LEVELS = 99,
     JAVA_TYPE_COUNT = 4,
     GPU_TYPE_COUNT = 32, /* of one runtime */
     HIP_OFFSET = EVENT_HIP_CALL - EVENT_CUDA_CALL,
@@ -158,4 +159,22 @@ enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type)
         return KIND_NONE;
     }
     return is_counter(type) ? KIND_COUNTER : KIND_NONE;
+}
+
+bool type_is_outer_caller(uint32_t type)
+{
+    return type > EVENT_CALLER_LINE && type <= EVENT_LAST_CALLER_LINE;
+}
+
+bool type_is_stack_level(uint32_t type)
+{
+    static const uint32_t first_levels[] = {EVENT_SAMPLE + 1, EVENT_SAMPLE + STACK_LEVELS + 2,
+                                            EVENT_CALLER, EVENT_CALLER_LINE};
+
+    for (size_t i = 0; i < COUNT_OF(first_levels); i++) {
+        if (type >= first_levels[i] && type < first_levels[i] + STACK_LEVELS) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -87,4 +87,10 @@ void meanings_follow_labels(struct meanings *meanings, const struct labels *labe
 
 enum event_kind meanings_kind(const struct meanings *meanings, uint32_t type);
 
+/* The lines of an MPI call's callers, beyond the first. */
+bool type_is_outer_caller(uint32_t type);
+
+/* The callers of a sample or of an MPI call, as functions and as lines. */
+bool type_is_stack_level(uint32_t type);
+
 #endif

@@ -3,10 +3,6 @@
 #include "trace/records/events.h"
 #include "trace/records/omissions.h"
 
-enum {
-    STACK_LEVELS = 99
-};
-
 static struct cached_type on_all_threads(uint64_t type, enum action action, enum event_kind kind)
 {
     return (struct cached_type){type, {(uint8_t)action, (uint8_t)action}, false, kind};
@@ -23,7 +19,7 @@ static struct cached_type find_action(const struct type_cache *cache, uint64_t t
         return on_all_threads(type, ACTION_REFUSE, KIND_NONE);
     }
 
-    if (type > EVENT_CALLER_LINE && type <= EVENT_LAST_CALLER_LINE) {
+    if (type_is_outer_caller((uint32_t)type)) {
         return on_first_threads(type, ACTION_OUTER_CALLER, KIND_CALLER_LINE);
     }
 
@@ -59,20 +55,6 @@ static struct cached_type find_action(const struct type_cache *cache, uint64_t t
     }
 }
 
-/* The callers of a sample or of an MPI call, as functions and as lines. */
-static bool is_stack_level(uint64_t type)
-{
-    static const uint32_t first_levels[] = {EVENT_SAMPLE + 1, EVENT_SAMPLE + STACK_LEVELS + 2,
-                                            EVENT_CALLER, EVENT_CALLER_LINE};
-
-    for (size_t i = 0; i < COUNT_OF(first_levels); i++) {
-        if (type >= first_levels[i] && type < first_levels[i] + STACK_LEVELS) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* These have tables of their own. */
 static bool kind_is_of_gpu(enum event_kind kind)
 {
@@ -87,7 +69,7 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
         kind_is_of_gpu(found.kind)) {
         return found;
     }
-    found.is_labelled = type == EVENT_SAMPLE || (cache->labels != NULL && !is_stack_level(type) &&
+    found.is_labelled = type == EVENT_SAMPLE || (cache->labels != NULL && !type_is_stack_level((uint32_t)type) &&
                                                  labels_has_values(cache->labels, (uint32_t)type));
     if (found.kind == KIND_NONE && !found.is_labelled) {
         cache->omissions |= omission_of((uint32_t)type);
