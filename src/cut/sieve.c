@@ -254,7 +254,8 @@ struct record_filter *sieve_create(const struct excerpt *excerpt)
 {
     struct sieve *sieve = allocate(1, sizeof *sieve);
 
-    sieve->filter = (struct record_filter){take_state, take_events, take_span, keeps_message, end_round};
+    sieve->filter =
+        (struct record_filter){take_state, take_events, take_span, keeps_message, end_round};
     sieve->excerpt = excerpt;
     sieve->span_ends = VECTOR_OF(uint64_t);
     return &sieve->filter;

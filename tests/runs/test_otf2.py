@@ -153,6 +153,7 @@ class ClockTest(Otf2Test):
         self.assertEqual({kind: row["count"] for kind, row in result.warnings().items()},
                          {"clocks_aligned": 1, "unmatched_send": 20})
         self.assertEqual(max(result["late_ranks"], key=lambda row: row["caused_ns"])["rank"], 2)
+        self.assertRegex(self.succeed("show", result.path).stdout, r"(?m)MPI_Allreduce in Working$")
         self.assert_same(result, self.reduce(path, "--records"))
 
 

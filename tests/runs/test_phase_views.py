@@ -1,5 +1,6 @@
 """What `show`, `scaling` and `report` say of the main loop."""
 import json
+import re
 
 from looping_program import MILLISECOND, Operation, Program
 from reports import HOSTILE, PageTest, percent
@@ -60,6 +61,15 @@ class ShowTest(RunTest):
         self.assertIn("Start-up changes the verdict: parallel efficiency is 72.5% here, but "
                       "95.0% in the main loop", self.show(program))
         self.assertNotIn("verdict", self.show(program, "--focus", "auto"))
+
+    def test_a_phase_in_a_lost_tail_has_no_efficiency(self):
+        path = program_of([10] * 40, ranks=2).save(self.directory)
+        header, records = path.read_text().split("\n", 1)
+        path.write_text(re.sub(r"\d+_ns", "900000000_ns", header) + "\n" + records)
+        shown = " ".join(self.succeed("show", self.reduce(path).path).stdout.split())
+
+        self.assertRegex(shown, r"main loop \S+ \w+ 400 ms 95.0% 95.0%")
+        self.assertRegex(shown, r"wind-down 400 ms 500 ms - -")
 
     def test_no_loop_and_a_result_without_phases(self):
         self.assertIn("No main loop: no MPI call or parallel region returns often enough.",

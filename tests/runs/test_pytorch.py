@@ -188,3 +188,18 @@ class PyTorchTest(RunTest):
         self.assertEqual(repr(cut["phases"]), repr(result["phases"]))
         self.assertEqual({row["name"]: row["total_ns"] for row in cut["kernels"]},
                          {"first": 400, "overlapping": 200, "next": 100})
+
+    def test_show_speaks_only_of_what_the_profiler_can_record(self):
+        def show(result):
+            return " ".join(self.succeed("show", result.path).stdout.split())
+
+        events = [runtime_call("cudaMalloc", 0, 500), kernel("k", 600, 1000)]
+        shown = show(self.reduce_ranks(rank_file(events, 0), rank_file(events, 1)))
+        self.assertIn("2 GPUs, 1.00 us", shown)
+        self.assertIn("0.0% launching. Its other calls take 50.0%.", shown)
+        self.assertIn("No main loop: the trace marks no steps", shown)
+        self.assertNotRegex(shown, "MPI|OpenMP|IPC")
+
+        events += [annotation("ProfilerStep#1", 600, 800), annotation("ProfilerStep#2", 800, 1000)]
+        self.assertIn("The devices' figures include the 60.0% of the run that lies outside",
+                      show(self.reduce_ranks(rank_file(events, 0), rank_file(events, 1))))

@@ -99,6 +99,9 @@ bool trace_find_loops(struct trace_job *work, struct error *error)
 
     share_loops(work);
     phases_finish(&work->phases, work->trace.duration);
+    if (work->phases.no_loop != NULL && work->trace.header.has_only_operators) {
+        work->phases.no_loop = "the trace marks no steps, as the profiler's step() does";
+    }
     if (work->phases.no_loop != NULL) {
         job_set_text(work->job, ATTRIBUTE_NO_LOOP, work->phases.no_loop);
     }

@@ -31,7 +31,7 @@ struct recorder_settings {
     uint32_t replayed_application;
     uint32_t mark_types[MOST_MARK_TYPES]; /* events for LANE_MARKS */
     size_t mark_type_count;
-    uint32_t by_event; /* the type for LANE_BY_EVENT, or 0 */
+    uint32_t by_event;            /* the type for LANE_BY_EVENT, or 0 */
     struct record_filter *filter; /* NULL, except in a cut */
 };
 

@@ -69,8 +69,9 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type)
         kind_is_of_gpu(found.kind)) {
         return found;
     }
-    found.is_labelled = type == EVENT_SAMPLE || (cache->labels != NULL && !type_is_stack_level((uint32_t)type) &&
-                                                 labels_has_values(cache->labels, (uint32_t)type));
+    found.is_labelled =
+        type == EVENT_SAMPLE || (cache->labels != NULL && !type_is_stack_level((uint32_t)type) &&
+                                 labels_has_values(cache->labels, (uint32_t)type));
     if (found.kind == KIND_NONE && !found.is_labelled) {
         cache->omissions |= omission_of((uint32_t)type);
     }

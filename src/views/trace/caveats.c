@@ -9,6 +9,9 @@
 /* Below this share of the runtime, disabled tracing moves no printed efficiency. */
 #define LEAST_DISABLED_SHARE 0.001
 
+/* Of the analysed time, outside the main loop. Devices often idle through it. */
+#define LEAST_OUTSIDE_SHARE 0.1
+
 /* Every launch takes a moment. */
 #define LEAST_LAUNCH_SHARE 0.05
 
@@ -70,18 +73,28 @@ void trace_loop_cautions(const struct trace_summary *summary, struct vector *sen
     const struct run_phase_row *loop = trace_analysed_loop(&summary->phases, &summary->windows);
     double whole = trace_efficiency(summary, POP_BSC, "parallel_efficiency");
 
-    if (loop == NULL || !trace_has_efficiency(summary) ||
-        !loop_changes_verdict(whole, loop->parallel_efficiency)) {
+    if (loop == NULL || !trace_has_efficiency(summary)) {
         return;
     }
 
     const char *outside = trace_outside_loop(&summary->phases);
-    add(sentences,
-        arena_format(texts,
-                     "%c%s changes the verdict: parallel efficiency is %s here, but %s in "
-                     "the main loop. 'reduce --focus auto' analyses the loop alone.",
-                     toupper(outside[0]), outside + 1, human_percent(whole).text,
-                     human_percent(loop->parallel_efficiency).text));
+    if (loop_changes_verdict(whole, loop->parallel_efficiency)) {
+        add(sentences,
+            arena_format(texts,
+                         "%c%s changes the verdict: %sparallel efficiency is %s here, but %s in "
+                         "the main loop. 'reduce --focus auto' analyses the loop alone.",
+                         toupper(outside[0]), outside + 1, summary->traits & POP_GPU ? "host " : "",
+                         human_percent(whole).text, human_percent(loop->parallel_efficiency).text));
+    }
+
+    double outside_share = 1 - phase_length_ns(loop) / (double)summary->analysed_ns;
+    if (summary->traits & POP_DEVICES && outside_share >= LEAST_OUTSIDE_SHARE) {
+        add(sentences, arena_format(texts,
+                                    "The devices' figures include the %s of the run that lies "
+                                    "outside the main loop. 'reduce --focus auto' gives the "
+                                    "loop's own.",
+                                    human_percent(outside_share).text));
+    }
 }
 
 static const char *describe_window(const struct trace_summary *trace)
@@ -98,7 +111,7 @@ static void add_launch_caution(const struct trace_summary *trace, struct vector 
     if (share >= LEAST_LAUNCH_SHARE && trace->ranks.count > 1) {
         add(sentences, arena_format(texts,
                                     "The launch of its ranks takes %s of the run, which distorts "
-                                    "the comparison. 'reduce --from-event' can leave it out.",
+                                    "the comparison. 'reduce --focus' can leave it out.",
                                     human_percent(share).text));
     }
 }
@@ -171,6 +184,13 @@ void trace_gaps(const struct trace_summary *summary, struct vector *sentences, s
 {
     const struct rates *rates = &summary->totals.rates;
 
+    /* PyTorch's profiler never records the rest, so its absence says nothing of the program. */
+    if (summary->has_only_operators) {
+        if (summary->phases.why_no_loop != NULL) {
+            add(sentences, summary->phases.why_no_loop);
+        }
+        return;
+    }
     if (!summary->has_states) {
         add(sentences, "No states, so no useful time and no efficiencies.");
     }

@@ -22,6 +22,11 @@ bool forget_unresolved_callers(struct table *sites)
 
         has_any |= replace_unresolved(&site->caller, "");
         has_any |= replace_unresolved(&site->location, "");
+
+        /* An OTF2 region without a line is placed by its name alone. */
+        if (strcmp(site->location, site->caller) == 0) {
+            site->location = "";
+        }
     }
     return has_any;
 }

@@ -109,7 +109,7 @@ static struct finding blame_call(const struct trace_summary *summary, struct are
                      call->name, human_percent(cost).text, human_count(call->count).text,
                      plural(call->count)),
         is_start_or_end(call->name) ? "This is paid once in a run: leave it out with 'reduce "
-                                      "--window', or trace a longer run."
+                                      "--focus', or trace a longer run."
                                     : "If ranks wait in it, balance the work before it; if not, "
                                       "call it less often or overlap it with computation.",
         "mpi",

@@ -121,7 +121,7 @@ static struct finding blame_gap(const struct trace_summary *summary, struct aren
                      describe_device(texts, gap->rank, gap->device),
                      human_duration((double)gap->idle_ns).text,
                      human_duration((double)gap->start_ns).text, describe_gap_host(texts, gap)),
-        gap->start_ns == 0 ? "This is paid once in a run: leave it out with 'reduce --window'."
+        gap->start_ns == 0 ? "This is paid once in a run: leave it out with 'reduce --focus'."
                            : "Queue work for the device before the host does that.",
         SECTION,
     };
@@ -134,17 +134,28 @@ static struct finding blame_runtime(const struct trace_summary *summary, struct 
     double waiting = trace_thread_share(summary, gpus_time_in(gpus, ROLE_SYNCHRONISE));
     double copying = trace_thread_share(summary, gpus_time_in(gpus, ROLE_COPY));
     double launching = trace_thread_share(summary, gpus_time_in(gpus, ROLE_LAUNCH));
+    double other = share - waiting - copying - launching;
+    const char *rest = other >= LEAST_COST ? arena_format(texts, " Its other calls take %s.",
+                                                          human_percent(other).text)
+                                           : "";
+    const char *advice =
+        "This is no loss if the devices are busy meanwhile and the host has nothing to do.";
+
+    if (other > waiting + copying + launching) {
+        advice =
+            "Look at the costliest of those calls. Set up and allocate once, outside the loop.";
+    } else if (launching > waiting + copying) {
+        advice = "Launch fewer and larger kernels, or a graph of them.";
+    }
 
     return (struct finding){
         share * (double)summary->analysed_ns,
         arena_format(texts,
                      "The host spends %s of the run in the GPU's runtime: %s synchronising, %s "
-                     "copying and %s launching.",
+                     "copying and %s launching.%s",
                      human_percent(share).text, human_percent(waiting).text,
-                     human_percent(copying).text, human_percent(launching).text),
-        launching > waiting + copying
-            ? "Launch fewer and larger kernels, or a graph of them."
-            : "This is no loss if the devices are busy meanwhile and the host has nothing to do.",
+                     human_percent(copying).text, human_percent(launching).text, rest),
+        advice,
         SECTION,
     };
 }

@@ -208,6 +208,19 @@ static bool analyses_lost_tail(const struct trace_summary *summary)
                        (uint64_t)((const struct window_row *)vector_last(windows))->end_ns);
 }
 
+/* A phase that reaches into a lost tail is scored over time that has no records. */
+static void unscore_lost_phases(struct trace_summary *summary)
+{
+    for (size_t i = 0; summary->records_end_ns >= 0 && i < summary->phases.table.rows.count; i++) {
+        struct run_phase_row *phase = vector_at(&summary->phases.table.rows, i);
+
+        if (falls_short((uint64_t)summary->records_end_ns, (uint64_t)phase->end_ns)) {
+            phase->parallel_efficiency = NAN;
+            phase->load_balance = NAN;
+        }
+    }
+}
+
 /* The ranks that are there first count as running until they call MPI_Init. If a late launch is
  * most of the difference between them, that is neither uneven computation nor serial code.
  */
@@ -282,6 +295,7 @@ bool trace_summary_load(struct trace_summary *summary, struct result *result, st
     }
     summary->traits |= gpus_traits(&summary->gpus);
     summary->has_lost_tail = analyses_lost_tail(summary);
+    unscore_lost_phases(summary);
     summary->has_unresolved_callers = forget_unresolved_callers(&summary->sites);
     summary->totals.useful_ns = summary->has_only_operators ? 0 : summary->totals.useful_ns;
     rename_unresolved_functions(&summary->functions);

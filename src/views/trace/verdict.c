@@ -41,7 +41,7 @@ const char *advice_on_state(size_t state)
     case STATE_IDLE:
         return "Give the idle threads work, or run fewer of them.";
     case STATE_NOT_CREATED:
-        return "No change to the program mends this: leave the launch out with 'reduce --window'.";
+        return "No change to the program mends this: leave the launch out with 'reduce --focus'.";
     case STATE_SYNCHRONISATION:
         return "Look for contended locks, barriers and joins.";
     case STATE_FORK_JOIN:

@@ -6,6 +6,14 @@
 #include "views/trace/sections/sections.h"
 #include "views/writers/numbers.h"
 
+/* Ranks whose node is unknown need not have shared one. */
+static bool knows_nodes(const struct trace_summary *summary)
+{
+    const struct rank_load *ranks = summary->ranks.items;
+
+    return summary->ranks.count < 2 || ranks[0].host[0] != '\0';
+}
+
 static void print_shape(const struct trace_page *page)
 {
     const struct trace_summary *summary = page->summary;
@@ -21,8 +29,11 @@ static void print_shape(const struct trace_page *page)
         append_count(&line, summary->gpus.devices.rows.count, "GPU");
         text_append(&line, ", ");
     }
-    append_count(&line, (size_t)summary->host_count, "node");
-    text_printf(&line, ", %s", human_duration((double)summary->duration_ns).text);
+    if (knows_nodes(summary)) {
+        append_count(&line, (size_t)summary->host_count, "node");
+        text_append(&line, ", ");
+    }
+    text_printf(&line, "%s", human_duration((double)summary->duration_ns).text);
     if (!isnan(rates->ipc)) {
         text_printf(&line, "; IPC %.2f", rates->ipc);
     }
