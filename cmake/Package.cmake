@@ -11,9 +11,9 @@ set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/package/CompressManual.cm
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "Reduces a Paraver trace or a set of profiles to one HDF5 file, and answers"
-  "questions from that file. This package has the command, the C library with its"
-  "headers, and job scripts for Slurm.")
+  "Reduces a Paraver, OTF2 or PyTorch trace, or a set of profiles, to one HDF5"
+  "file, and answers questions from that file. This package has the command, the"
+  "C library with its headers, and job scripts for Slurm.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 

@@ -12,8 +12,8 @@ static const struct command *const commands[] = {
 static void print_overview(FILE *stream)
 {
     fputs("Usage: shardprof COMMAND [ARGUMENT...]\n\n"
-          "Reduces Paraver traces and profiles to HDF5 in parallel, and answers questions\n"
-          "from the result.\n\nCommands:\n",
+          "Reduces Paraver, OTF2 and PyTorch traces, and profiles, to HDF5 in parallel,\n"
+          "and answers questions from the result.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);

@@ -51,7 +51,8 @@ const struct command reduce_command = {
     .name = "reduce",
     .summary = "reduce a trace or a set of profiles to one HDF5 file",
     .usage = "INPUT... -o OUTPUT.h5 [OPTION...]",
-    .description = "Reduces one Paraver trace, or any number of profiles, to one HDF5 file.\n"
+    .description = "Reduces one trace, of Paraver, OTF2 or PyTorch, or any number of profiles, to\n"
+                   "one HDF5 file.\n"
                    "Under mpirun or srun the workers share the input; alone, it is one worker.\n",
     .examples = "  mpirun -n 8 shardprof reduce run.prv -o run.h5\n"
                 "  srun --mpi=pmix shardprof reduce run.prv.gz -o run.h5 --memory 512M\n"

@@ -234,7 +234,7 @@ static int compare_types(const void *left, const void *right)
                                           : THREE_WAY(a->order, b->order);
 }
 
-/* The readings are written by type, because the sieve gives those of a moment in no set order. */
+/* The readings are written by type, because the filter gives those of a moment in no set order. */
 static void write_last_readings(struct clipper *clipper)
 {
     struct vector readings = VECTOR_OF(struct opening);

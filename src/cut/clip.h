@@ -8,7 +8,7 @@
 struct clip_setup {
     const struct excerpt *excerpt;
     const struct windows *windows; /* the excerpt's one */
-    struct shard *shard;           /* filled through cut/sieve.h */
+    struct shard *shard;           /* filled through cut/window_filter.h */
     size_t buffer_budget;          /* for each lane */
     struct record_writer *writer;
 };

@@ -68,10 +68,11 @@ static void merge_gathered(struct collector *collector)
 {
     struct line_merge merge = line_merge_make(NULL, 0);
 
-    for (struct unpacker runs = unpacker_of(&collector->gathered); unpacker_has_more(&runs);) {
-        size_t size = unpack_number(&runs);
-        line_merge_add(&merge, runs.next, size);
-        runs.next += size;
+    for (struct unpacker batches = unpacker_of(&collector->gathered);
+         unpacker_has_more(&batches);) {
+        size_t size = unpack_number(&batches);
+        line_merge_add(&merge, batches.next, size);
+        batches.next += size;
     }
     line_merge_take_text(&merge, collector->text, SIZE_MAX);
     line_merge_free(&merge);

@@ -6,7 +6,7 @@
 #include "cut/clip.h"
 #include "cut/collect.h"
 #include "cut/preamble.h"
-#include "cut/sieve.h"
+#include "cut/window_filter.h"
 #include "reduce/deliver.h"
 #include "reduce/reduce.h"
 #include "reduce/trace/loops.h"
@@ -127,10 +127,10 @@ static bool read_records(struct cut_job *cut, struct error *error)
     cut->excerpt.window = time->is_given ? (struct interval){time->start, time->end}
                                          : (struct interval){0, UINT64_MAX};
     work->options = &cut->reading;
-    work->filter = sieve_create(&cut->excerpt);
+    work->filter = window_filter_create(&cut->excerpt);
 
     bool ok = trace_parse(work, error) && trace_choose_windows(work, error);
-    sieve_destroy(work->filter);
+    window_filter_destroy(work->filter);
     cut->excerpt.window = work->windows.hull;
     return ok;
 }
@@ -243,12 +243,12 @@ bool cut_trace(struct team *team, const struct cut_options *options, struct erro
 
     job_set_kind(&job, RESULT_TRACE);
 
-    bool ok = team_agree(team, job_check_scratch(&job, error), error) &&
-              reduce_find_trace(&job, &inputs, &format, error) &&
-              (format != NO_TRACE_FORMAT ||
-               FAIL(error, "%s: is a profile, and only a trace can be cut",
-                    *(const char **)reading.inputs.items)) &&
-              run_job(&job, options, trace_format_at(format), error);
+    bool ok =
+        team_agree(team, job_check_scratch(&job, error), error) &&
+        reduce_find_trace(&job, &inputs, &format, error) &&
+        (format != NO_TRACE_FORMAT || FAIL(error, "%s: is a profile, and only a trace can be cut",
+                                           *(const char **)reading.inputs.items)) &&
+        run_job(&job, options, trace_format_at(format), error);
     if (ok) {
         deliver_warnings(&job);
     }

@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "base/integers.h"
 
-struct run {
+struct batch {
     const char *next; /* the bytes at hand, which begin with a whole line */
     size_t size;
     uint64_t unread; /* in the spool, up to `end` */
@@ -13,58 +13,60 @@ struct run {
 
 struct line_merge line_merge_make(struct spool *spool, size_t buffer_size)
 {
-    return (struct line_merge){spool, buffer_size, VECTOR_OF(struct run),
+    return (struct line_merge){spool, buffer_size, VECTOR_OF(struct batch),
                                VECTOR_OF(struct heap_key)};
 }
 
 void line_merge_free(struct line_merge *merge)
 {
-    for (size_t i = 0; i < merge->runs.count; i++) {
-        vector_free(&((struct run *)vector_at(&merge->runs, i))->buffer);
+    for (size_t i = 0; i < merge->batches.count; i++) {
+        vector_free(&((struct batch *)vector_at(&merge->batches, i))->buffer);
     }
-    vector_free(&merge->runs);
+    vector_free(&merge->batches);
     vector_free(&merge->heap);
 }
 
-static inline size_t first_line_size(const struct run *run)
+static inline size_t first_line_size(const struct batch *batch)
 {
     return sizeof(struct line_head) +
-           (run->size >= sizeof(struct line_head) ? line_head_at(run->next).size : 0);
+           (batch->size >= sizeof(struct line_head) ? line_head_at(batch->next).size : 0);
 }
 
-/* Returns whether the run has another line, which is then at hand. */
-static inline bool reach_line(const struct line_merge *merge, struct run *run)
+/* Returns whether the batch has another line, which is then at hand. */
+static inline bool reach_line(const struct line_merge *merge, struct batch *batch)
 {
-    while (UNLIKELY(run->size < first_line_size(run))) {
-        if (run->unread == run->end || spool_has_failed(merge->spool)) {
+    while (UNLIKELY(batch->size < first_line_size(batch))) {
+        if (batch->unread == batch->end || spool_has_failed(merge->spool)) {
             return false;
         }
 
-        uint64_t start = run->unread - run->size;
-        run->size = smaller(larger(merge->buffer_size, first_line_size(run)), run->end - start);
-        run->next = spool_view(merge->spool, start, run->size, &run->buffer);
-        run->unread = start + run->size;
+        uint64_t start = batch->unread - batch->size;
+        batch->size =
+            smaller(larger(merge->buffer_size, first_line_size(batch)), batch->end - start);
+        batch->next = spool_view(merge->spool, start, batch->size, &batch->buffer);
+        batch->unread = start + batch->size;
     }
     return true;
 }
 
-static void add_run(struct line_merge *merge, struct run run)
+static void add_batch(struct line_merge *merge, struct batch batch)
 {
-    run.buffer = VECTOR_OF(char);
-    if (reach_line(merge, &run)) {
-        heap_push(&merge->heap, &(struct heap_key){line_head_at(run.next).time, merge->runs.count});
+    batch.buffer = VECTOR_OF(char);
+    if (reach_line(merge, &batch)) {
+        heap_push(&merge->heap,
+                  &(struct heap_key){line_head_at(batch.next).time, merge->batches.count});
     }
-    vector_append(&merge->runs, &run, 1);
+    vector_append(&merge->batches, &batch, 1);
 }
 
 void line_merge_add_spooled(struct line_merge *merge, uint64_t begin, uint64_t end)
 {
-    add_run(merge, (struct run){.unread = begin, .end = end});
+    add_batch(merge, (struct batch){.unread = begin, .end = end});
 }
 
 void line_merge_add(struct line_merge *merge, const char *lines, size_t size)
 {
-    add_run(merge, (struct run){.next = lines, .size = size});
+    add_batch(merge, (struct batch){.next = lines, .size = size});
 }
 
 /* Copies each line from its byte `skipped` on. */
@@ -73,18 +75,18 @@ static void take(struct line_merge *merge, struct vector *bytes, size_t size, si
     while (bytes->count < size && line_merge_has_more(merge)) {
         struct heap_key *top = merge->heap.items;
         struct heap_key rival = heap_second_key(&merge->heap);
-        struct run *run = vector_at(&merge->runs, top->minor);
+        struct batch *batch = vector_at(&merge->batches, top->minor);
         bool has_more = true;
 
         while (has_more && bytes->count < size && heap_key_precedes(*top, rival)) {
-            size_t line_size = first_line_size(run);
+            size_t line_size = first_line_size(batch);
 
-            memcpy(vector_extend(bytes, line_size - skipped), run->next + skipped,
+            memcpy(vector_extend(bytes, line_size - skipped), batch->next + skipped,
                    line_size - skipped);
-            run->next += line_size;
-            run->size -= line_size;
-            has_more = reach_line(merge, run);
-            top->major = has_more ? line_head_at(run->next).time : top->major;
+            batch->next += line_size;
+            batch->size -= line_size;
+            has_more = reach_line(merge, batch);
+            top->major = has_more ? line_head_at(batch->next).time : top->major;
         }
         if (has_more) {
             heap_settle_top(&merge->heap);

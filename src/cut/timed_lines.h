@@ -1,4 +1,4 @@
-/* Lines of text that bear their time, and the merge of sorted runs of them.
+/* Lines of text that bear their time, and the merge of sorted batches of them.
  *
  * A line is a `struct line_head` and then its text, with the line end.
  */
@@ -24,17 +24,17 @@ static inline struct line_head line_head_at(const char *line)
 struct line_merge {
     struct spool *spool;
     size_t buffer_size;
-    struct vector runs;
+    struct vector batches;
     struct vector heap;
 };
 
-/* Each run in the spool is read `buffer_size` bytes at a time, or a line if that is longer. The
- * spool is borrowed, and may be NULL if all runs are in memory.
+/* Each batch in the spool is read `buffer_size` bytes at a time, or a line if that is longer. The
+ * spool is borrowed, and may be NULL if all batches are in memory.
  */
 struct line_merge line_merge_make(struct spool *spool, size_t buffer_size);
 void line_merge_free(struct line_merge *merge);
 
-/* Of lines with equal times, those of an earlier run come first. Bytes in memory are borrowed. */
+/* Of lines with equal times, those of an earlier batch come first. Bytes in memory are borrowed. */
 void line_merge_add_spooled(struct line_merge *merge, uint64_t begin, uint64_t end);
 void line_merge_add(struct line_merge *merge, const char *lines, size_t size);
 

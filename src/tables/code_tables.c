@@ -3,7 +3,7 @@
 /* clang-format off */
 #define COUNTER_COLUMNS                                                                            \
     COLUMN(code_counter_row, type, "", "The counter's event type"),                                \
-    COLUMN(code_counter_row, name, "", "Its label in the .pcf, or a number"),                      \
+    COLUMN(code_counter_row, name, "", "Its label in the trace, or a number"),                      \
     COLUMN(code_counter_row, count, "", "Its useful count, on all ranks; -1 if it is garbage"),    \
     COLUMN(code_counter_row, live_ns, "ns", "The useful time in which that was counted"),          \
     COLUMN(code_counter_row, ranks, "", "Ranks that counted it here"),                             \
@@ -86,16 +86,16 @@ const struct table_spec hosts_table =
 static const struct column events_columns[] = {
     COLUMN(event_row, type, "", "The event type"),
     COLUMN(event_row, value, "", "The event value"),
-    COLUMN(event_row, name, "", "The value's label in the .pcf"),
+    COLUMN(event_row, name, "", "The value's label in the trace"),
     COLUMN(event_row, count, "", "How often it was set in the analysed time"),
     COLUMN(event_row, total_ns, "ns", "How long it held, until a thread's next event of the type"),
-    COLUMN(event_row, type_name, "", "The type's label in the .pcf, or a number"),
+    COLUMN(event_row, type_name, "", "The type's label in the trace, or a number"),
 };
 const struct table_spec events_table = ROOT_TABLE(
     "events", event_row, events_columns, "Each labelled value of an event, over all threads");
 
 static const struct column samples_columns[] = {
-    COLUMN(sampled_function_row, name, "", "The function's label in the .pcf, or a number"),
+    COLUMN(sampled_function_row, name, "", "The function's label in the trace, or a number"),
     COLUMN(sampled_function_row, count, "", "Samples that found a thread in it"),
 };
 const struct table_spec samples_by_function_table =
@@ -105,7 +105,7 @@ const struct table_spec samples_by_function_table =
 static const struct column event_efficiency_columns[] = {
     COLUMN(event_efficiency_row, type, "", "The event type of --by-event"),
     COLUMN(event_efficiency_row, value, "", "The event value"),
-    COLUMN(event_efficiency_row, name, "", "Its label in the .pcf, or a number"),
+    COLUMN(event_efficiency_row, name, "", "Its label in the trace, or a number"),
     COLUMN(event_efficiency_row, instances, "", "The spans in which it held, on all ranks"),
     COLUMN(event_efficiency_row, ranks, "", "Ranks that had it"),
     COLUMN(event_efficiency_row, time_ns, "ns", "The longest that it held on one rank"),

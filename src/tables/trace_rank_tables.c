@@ -33,7 +33,7 @@ const struct table_spec thread_functions_table =
 static const struct column thread_calls_columns[] = {
     COLUMN(thread_call_row, thread, "", "The thread within the rank, from 0"),
     COLUMN(thread_call_row, kind, "", "mpi, user_function or task"),
-    COLUMN(thread_call_row, name, "", "The label in the .pcf, or a number"),
+    COLUMN(thread_call_row, name, "", "The label in the trace, or a number"),
     COLUMN(thread_call_row, type, "", "The event type"),
     COLUMN(thread_call_row, value, "", "The event value"),
     COLUMN(thread_call_row, count, "", "Calls that lie in the analysed time, wholly or in part"),
@@ -50,7 +50,7 @@ const struct table_spec thread_calls_table =
 static const struct column counters_columns[] = {
     COLUMN(counter_row, thread, "", "The thread within the rank, from 0"),
     COLUMN(counter_row, type, "", "The event type"),
-    COLUMN(counter_row, name, "", "Its label in the .pcf, or a number"),
+    COLUMN(counter_row, name, "", "Its label in the trace, or a number"),
     COLUMN(counter_row, total, "", "The sum of all readings; -1 if it overflows"),
     COLUMN(counter_row, useful, "", "The sum over useful time; -1 if it overflows"),
     OPTIONAL_COLUMN(counter_row, live_ns, -1, "ns",

@@ -12,8 +12,8 @@ static const struct column threads_columns[] = {
     COLUMN(thread_row, thread, "", "The thread within the rank, from 0"),
     COLUMN(thread_row, application, "", "The application, from 0"),
     COLUMN(thread_row, task, "", "The process within the application, from 0"),
-    COLUMN(thread_row, host, "", "The name of its node in the .row, or a number"),
-    COLUMN(thread_row, name, "", "Its name in the .row, or THREAD and its Paraver numbers"),
+    COLUMN(thread_row, host, "", "The name of its node in the trace, or a number"),
+    COLUMN(thread_row, name, "", "Its name in the trace, or THREAD and its Paraver numbers"),
     COLUMN(thread_row, useful_ns, "ns", "Time in state 1, Running"),
     COLUMN(thread_row, omp_useful_ns, "ns", "Useful time within the rank's OpenMP regions"),
     COLUMN(thread_row, mpi_ns, "ns", "Time in MPI calls, with that which burst mode reports"),
@@ -43,7 +43,7 @@ static const struct column states_columns[] = {
     COLUMN(state_row, rank, "", "The process, counted from 0 through all applications"),
     COLUMN(state_row, thread, "", "The thread within the rank, from 0"),
     COLUMN(state_row, state, "", "The Paraver state"),
-    COLUMN(state_row, name, "", "Its label in the .pcf, or a number"),
+    COLUMN(state_row, name, "", "Its label in the trace, or a number"),
     COLUMN(state_row, count, "", "Records that lie in the analysed time, wholly or in part"),
     COLUMN(state_row, total_ns, "ns", "Their time"),
 };
@@ -53,7 +53,7 @@ const struct table_spec states_table =
 static const struct column functions_columns[] = {
     COLUMN(function_row, function, "",
            "The value of the function's event in this trace; 0 if the region has none"),
-    COLUMN(function_row, name, "", "Its label in the .pcf, or a number"),
+    COLUMN(function_row, name, "", "Its label in the trace, or a number"),
     COLUMN(function_row, location, "", "The source line of its first region"),
     COLUMN(function_row, instances, "", "Its regions, on all ranks"),
     COLUMN(function_row, ranks, "", "Ranks that ran it"),
@@ -76,7 +76,7 @@ const struct table_spec functions_table =
 
 static const struct column calls_columns[] = {
     COLUMN(call_row, kind, "", "mpi, user_function or task"),
-    COLUMN(call_row, name, "", "The label in the .pcf, or a number"),
+    COLUMN(call_row, name, "", "The label in the trace, or a number"),
     COLUMN(call_row, type, "", "The event type"),
     COLUMN(call_row, value, "", "The event value"),
     COLUMN(call_row, count, "", "Calls that lie in the analysed time, wholly or in part"),

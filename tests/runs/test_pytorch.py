@@ -163,7 +163,7 @@ class PyTorchTest(RunTest):
                             r"omputation scalability +\d")
 
     def test_a_large_shuffled_trace_is_the_same_for_any_workers_and_memory(self):
-        count = 12_000  # three events each, and so more than one sorted run
+        count = 12_000  # three events each, and so more than one sorted batch
         events = [made for start in range(0, 100 * count, 100) for made in (
             operator(f"outer {start % 700}", start, start + 90),
             operator("inner", start, start + 40), kernel("k", start + 5, start + 50))]
@@ -203,3 +203,11 @@ class PyTorchTest(RunTest):
         events += [annotation("ProfilerStep#1", 600, 800), annotation("ProfilerStep#2", 800, 1000)]
         self.assertIn("The devices' figures include the 60.0% of the run that lies outside",
                       show(self.reduce_ranks(rank_file(events, 0), rank_file(events, 1))))
+
+    def test_by_event_gives_times_and_no_factors(self):
+        result = self.reduce_events(operator("a", 0, 100), flags=["--by-event", "User function"])
+        row, = [row for row in result["event_efficiency"] if row["name"] == "a"]
+
+        self.assertEqual(row["time_ns"], 100)
+        for factor in "parallel_efficiency", "load_balance", "communication_efficiency":
+            self.assertTrue(math.isnan(row[factor]))

@@ -51,7 +51,7 @@ static size_t cursor_budget(const struct trace_job *work)
 /* Returns the enum host_evidence of this worker's CPU threads. If none has states, lists those
  * that take no part in the program.
  */
-static uint64_t survey_cpu_threads(struct trace_job *work, struct vector *bystanders)
+static uint64_t inspect_cpu_threads(struct trace_job *work, struct vector *bystanders)
 {
     const struct trace_header *header = &work->trace.header;
     uint64_t evidence = 0;
@@ -83,7 +83,7 @@ static void choose_cpu_threads(struct trace_job *work)
     struct vector bystanders = VECTOR_OF(uint32_t);
 
     work->devices.derives_states =
-        team_combine_one(team, TEAM_OR, survey_cpu_threads(work, &bystanders)) == HAS_CALLS;
+        team_combine_one(team, TEAM_OR, inspect_cpu_threads(work, &bystanders)) == HAS_CALLS;
     if (work->devices.derives_states) {
         team_gather_all(team, &bystanders);
         for (size_t i = 0; i < bystanders.count; i++) {
@@ -136,7 +136,7 @@ static struct vector list_streams(const struct trace_job *work)
 
 static void write_tracks(struct trace_job *work, struct vector *streams, struct spool *tracks)
 {
-    struct gpu_glossary glossary = gpu_glossary_make(&work->trace);
+    struct gpu_label_cache label_cache = gpu_label_cache_make(&work->trace);
 
     shard_rewind(&work->shard);
     for (size_t i = 0; i < streams->count; i++) {
@@ -145,11 +145,11 @@ static void write_tracks(struct trace_job *work, struct vector *streams, struct 
         if (owns(work, stream->thread)) {
             shard_select(&work->shard, stream->thread);
             stream->offset = spool_size(tracks);
-            stream_track_write(&glossary, &work->shard, cursor_budget(work), tracks);
+            stream_track_write(&label_cache, &work->shard, cursor_budget(work), tracks);
             stream->size = spool_size(tracks) - stream->offset;
         }
     }
-    gpu_glossary_free(&glossary);
+    gpu_label_cache_free(&label_cache);
 }
 
 /* In pieces, of which only the last is not full. */

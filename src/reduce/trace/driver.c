@@ -36,7 +36,7 @@ static struct workload workload_of(const struct trace_job *work)
 bool reduce_trace(struct job *job, const struct trace_format *format, struct error *error)
 {
     struct trace_job work = trace_job_make(job, format);
-    bool is_described = !job->options->is_dry_run || format->survey == NULL;
+    bool is_described = !job->options->is_dry_run || format->first_pass == NULL;
     bool ok =
         trace_share_out(&work, error) &&
         (!is_described || (trace_describe(&work, error) && trace_look_up_events(&work, error)));

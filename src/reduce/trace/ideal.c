@@ -1,7 +1,7 @@
 #include "reduce/trace/ideal.h"
 
 #include "base/memory.h"
-#include "reduce/trace/courier.h"
+#include "reduce/trace/notice_router.h"
 
 enum {
     PARTS_OF_A_WORKER = 512, /* enough to fill a round, and few enough to stay in the cache */
@@ -49,7 +49,8 @@ uint64_t trace_most_stretches(const struct trace_job *work)
 static bool play_rounds(const struct attempt *attempt, struct team *team, struct replay *replay)
 {
     struct provenance *provenance = &attempt->work->job->provenance;
-    struct courier courier = courier_make(team, attempt->workers, &provenance->received_bytes);
+    struct notice_router router =
+        notice_router_make(team, attempt->workers, &provenance->received_bytes);
     uint64_t size = (uint64_t)team_size(team);
     uint64_t played = attempt->step_count / CREDIT_DIVISOR;
     bool is_over = false;
@@ -66,10 +67,10 @@ static bool play_rounds(const struct attempt *attempt, struct team *team, struct
         played += sums[0];
         is_over = sums[1] == 0;
         if (!is_over) {
-            courier_exchange(&courier, replay_notices(replay), replay_take_notice, replay);
+            notice_router_exchange(&router, replay_notices(replay), replay_take_notice, replay);
         }
     }
-    courier_free(&courier);
+    notice_router_free(&router);
     return is_over;
 }
 

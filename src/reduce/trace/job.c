@@ -8,7 +8,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
         .path = *(const char **)job->options->inputs.items,
         .parts = &job->trace_parts,
         .skips_bad_lines = job->options->trace.skips_bad_lines,
-        .spool = job_create_spool(job, SURVEY_DIVISOR),
+        .spool = job_create_spool(job, FIRST_PASS_DIVISOR),
         .team = job->team,
         .warnings = &job->warnings,
     };
@@ -19,7 +19,7 @@ struct trace_job trace_job_make(struct job *job, const struct trace_format *form
         .path = source.path,
         .format = format,
         .reader = format->create(&source),
-        .survey_spool = source.spool,
+        .first_pass_spool = source.spool,
         .shares = {.files = VECTOR_OF(struct trace_file), .ranges = VECTOR_OF(struct trace_range)},
         .trace = trace_make(),
         .shard = shard_make(job_create_spool(job, SHARD_DIVISOR)),
@@ -49,7 +49,7 @@ void trace_job_drop_reader(struct trace_job *work)
 {
     if (work->reader != NULL) {
         work->format->destroy(work->reader);
-        job_destroy_spool(work->job, work->survey_spool);
+        job_destroy_spool(work->job, work->first_pass_spool);
         work->reader = NULL;
     }
 }

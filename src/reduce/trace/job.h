@@ -20,7 +20,7 @@
  */
 enum trace_memory_divisor {
     SHARD_DIVISOR = 2,
-    SURVEY_DIVISOR = 8, /* freed before the outbox fills */
+    FIRST_PASS_DIVISOR = 8, /* freed before the outbox fills */
     REGIONS_DIVISOR = 16,
     EVENT_SPANS_DIVISOR = 64,
     ROUND_DIVISOR = 16, /* the input of one round, whose records are held up to three times */
@@ -35,8 +35,8 @@ struct trace_job {
     const char *path;
 
     const struct trace_format *format;
-    void *reader;               /* NULL once all is read */
-    struct spool *survey_spool; /* lives as long as the reader */
+    void *reader;                   /* NULL once all is read */
+    struct spool *first_pass_spool; /* lives as long as the reader */
     struct trace_shares shares;
     struct trace trace;
     uint32_t by_event; /* the type that --by-event names, or 0 */

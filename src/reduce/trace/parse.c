@@ -67,7 +67,7 @@ static bool read_input(struct trace_job *work, struct rounds *rounds, struct err
 {
     struct input_rounds reading = {work, trace_job_own_size(work)};
 
-    progress_begin(&work->job->progress, work->format->survey != NULL ? "sorting" : "reading",
+    progress_begin(&work->job->progress, work->format->first_pass != NULL ? "sorting" : "reading",
                    work->shares.total_size);
 
     bool ok = rounds_run(rounds, read_round, &reading, error) &&

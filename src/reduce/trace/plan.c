@@ -55,7 +55,7 @@ bool trace_share_out(struct trace_job *work, struct error *error)
     return work->format->plan(work->reader, &work->shares, error) && note_shares(work, error);
 }
 
-static void survey(struct trace_job *work)
+static void first_pass(struct trace_job *work)
 {
     uint64_t own_size = trace_job_own_size(work);
     struct read_progress progress = {READ_MORE};
@@ -63,15 +63,15 @@ static void survey(struct trace_job *work)
     provenance_enter(&work->job->provenance, "parse");
     progress_begin(&work->job->progress, "reading", work->shares.total_size);
     while (progress.status == READ_MORE) {
-        progress = work->format->survey(work->reader);
+        progress = work->format->first_pass(work->reader);
         progress_update(&work->job->progress, progress.bytes, own_size);
     }
 }
 
 bool trace_describe(struct trace_job *work, struct error *error)
 {
-    if (work->format->survey != NULL) {
-        survey(work);
+    if (work->format->first_pass != NULL) {
+        first_pass(work);
     }
     if (!work->format->describe(work->reader, &work->trace, error) ||
         !check_application(work, error) || !find_by_event(work, error)) {

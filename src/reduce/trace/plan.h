@@ -6,7 +6,7 @@
 
 MUST_CHECK bool trace_plan(struct trace_job *work, struct error *error);
 
-/* Its two halves. The second reads the whole input, if the format surveys it. */
+/* Its two halves. The second reads the whole input, if the format has a first pass. */
 MUST_CHECK bool trace_share_out(struct trace_job *work, struct error *error);
 MUST_CHECK bool trace_describe(struct trace_job *work, struct error *error);
 

@@ -1,8 +1,8 @@
 #include "reduce/trace/replay.h"
 
 #include "base/memory.h"
-#include "reduce/trace/courier.h"
 #include "reduce/trace/ideal.h"
+#include "reduce/trace/notice_router.h"
 #include "trace/records/events.h"
 #include "trace/replay/dependencies.h"
 
@@ -20,7 +20,7 @@ struct dropped_messages {
 struct stages {
     struct trace_job *work;
     uint32_t *workers; /* by rank */
-    struct courier courier;
+    struct notice_router router;
     struct vector unscoped_counts; /* of all ranks */
     struct rank_groups groups;
     struct script script;
@@ -81,15 +81,19 @@ static void take_dropped(void *context, const void *notice)
 /* Collective. */
 static void match_collectives(struct stages *stages, struct collectives *collectives)
 {
-    struct courier *courier = &stages->courier;
+    struct notice_router *router = &stages->router;
 
     collectives_sum_up(collectives, &stages->work->steps);
-    courier_deliver(courier, &collectives->outgoing_summaries, collectives_take_part, collectives);
-    courier_deliver(courier, &collectives->outgoing_entries, collectives_take_entry, collectives);
+    notice_router_deliver(router, &collectives->outgoing_summaries, collectives_take_part,
+                          collectives);
+    notice_router_deliver(router, &collectives->outgoing_entries, collectives_take_entry,
+                          collectives);
 
     collectives_conclude(collectives);
-    courier_deliver(courier, &collectives->outgoing_summaries, collectives_take_whole, collectives);
-    courier_deliver(courier, &collectives->outgoing_answers, collectives_take_answer, collectives);
+    notice_router_deliver(router, &collectives->outgoing_summaries, collectives_take_whole,
+                          collectives);
+    notice_router_deliver(router, &collectives->outgoing_answers, collectives_take_answer,
+                          collectives);
 }
 
 /* Collective. Posts each rank's waits, and writes the script. */
@@ -103,7 +107,7 @@ static void settle_dependencies(struct stages *stages, bool has_all_calls)
 
     /* Without calls, every message is dropped and there is no step to ask about any. */
     if (has_all_calls && work->steps.has_calls) {
-        courier_deliver(&stages->courier, &work->steps.dropped, take_dropped, &dropped);
+        notice_router_deliver(&stages->router, &work->steps.dropped, take_dropped, &dropped);
     }
     match_collectives(stages, &collectives);
     collectives_judge(&collectives, !has_all_calls);
@@ -138,7 +142,7 @@ static void post_late_ranks(struct stages *stages)
         const struct lateness *part = vector_at(parts, i);
         notices_post(&notices, part->key.rank, part);
     }
-    courier_deliver(&stages->courier, &notices, take_lateness, &own);
+    notice_router_deliver(&stages->router, &notices, take_lateness, &own);
     late_ranks_post(&own, &work->trace.labels, &work->job->outbox);
     late_ranks_free(&own);
     notices_free(&notices);
@@ -227,14 +231,14 @@ bool trace_replay(struct trace_job *work, struct error *error)
         .script = script_make(storage),
     };
     share_facts(&stages);
-    stages.courier = courier_make(job->team, stages.workers, &job->provenance.received_bytes);
+    stages.router = notice_router_make(job->team, stages.workers, &job->provenance.received_bytes);
     stages.groups = rank_groups_make(
         &work->trace, (uint32_t)work->options->application, &stages.unscoped_counts,
         (struct placement){stages.workers, (uint32_t)team_worker(job->team)});
     run_stages(&stages);
 
     rank_groups_free(&stages.groups);
-    courier_free(&stages.courier);
+    notice_router_free(&stages.router);
     script_free(&stages.script);
     vector_free(&stages.unscoped_counts);
     free(stages.workers);

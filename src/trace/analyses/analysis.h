@@ -11,7 +11,7 @@
 #include "trace/analyses/extent.h"
 #include "trace/analyses/mpi_calls.h"
 #include "trace/analyses/output.h"
-#include "trace/analyses/plain_runs.h"
+#include "trace/analyses/plain_stretches.h"
 #include "trace/analyses/region_list.h"
 #include "trace/analyses/step_streams.h"
 #include "trace/analyses/totals.h"
@@ -47,7 +47,7 @@ struct slice {
      */
     const struct interval *bursts;
     size_t burst_count;
-    const struct plain_run *plain_runs; /* NULL if the thread has no readings */
+    const struct plain_stretch *plain_stretches; /* NULL if the thread has no readings */
 
     /* Each MPI call is given once, when the next one has opened or the thread has ended. */
     const struct mpi_call *calls;

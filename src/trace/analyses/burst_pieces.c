@@ -53,21 +53,22 @@ uint64_t burst_pieces_take_reading(const struct burst_pieces *pieces, struct pie
     return count;
 }
 
-bool burst_pieces_take_run(struct burst_pieces *pieces, struct piece_mark *mark,
-                           const struct plain_run *run)
+bool burst_pieces_take_stretch(struct burst_pieces *pieces, struct piece_mark *mark,
+                               const struct plain_stretch *stretch)
 {
-    struct interval time = run->time;
+    struct interval time = stretch->time;
     uint64_t useful = 0;
 
     if (windows_measure(pieces->windows, time.start, time.end) < time.end - time.start) {
         return false;
     }
-    for (size_t i = 0; i < run->burst_count; i++) {
-        useful += run->bursts[i].end - run->bursts[i].start;
+    for (size_t i = 0; i < stretch->burst_count; i++) {
+        useful += stretch->bursts[i].end - stretch->bursts[i].start;
     }
-    pieces->burst = run->burst_count > 0 ? run->bursts[run->burst_count - 1] : pieces->burst;
+    pieces->burst =
+        stretch->burst_count > 0 ? stretch->bursts[stretch->burst_count - 1] : pieces->burst;
     pieces->analysed_time += useful;
-    pieces->whole_count += run->burst_count;
+    pieces->whole_count += stretch->burst_count;
     *mark = burst_pieces_mark(pieces, time.end);
     return true;
 }

@@ -7,7 +7,7 @@
 #ifndef SHARDPROF_TRACE_ANALYSES_BURST_PIECES_H
 #define SHARDPROF_TRACE_ANALYSES_BURST_PIECES_H
 
-#include "trace/analyses/plain_runs.h"
+#include "trace/analyses/plain_stretches.h"
 #include "trace/analyses/span_counts.h"
 #include "trace/records/windows.h"
 
@@ -59,11 +59,11 @@ uint64_t burst_pieces_time_before(const struct burst_pieces *pieces, uint64_t ti
 uint64_t burst_pieces_take_reading(const struct burst_pieces *pieces, struct piece_mark *mark,
                                    struct counted reading, struct span_counts *by_span);
 
-/* Takes the run's bursts, and moves `mark` from its anchor to its end. Returns false, and does
+/* Takes the stretch's bursts, and moves `mark` from its anchor to its end. Returns false, and does
  * nothing, unless it lies wholly in a window.
  */
-bool burst_pieces_take_run(struct burst_pieces *pieces, struct piece_mark *mark,
-                           const struct plain_run *run);
+bool burst_pieces_take_stretch(struct burst_pieces *pieces, struct piece_mark *mark,
+                               const struct plain_stretch *stretch);
 
 static inline struct piece_mark burst_pieces_mark(const struct burst_pieces *pieces, uint64_t time)
 {

@@ -33,7 +33,7 @@ enum copy_sum {
 struct copies {
     const struct windows *windows;
     struct analysis_output output;
-    struct gpu_glossary glossary;
+    struct gpu_label_cache label_cache;
 
     struct copy previous; /* whose arrow may follow the start of the next */
     struct copy latest;
@@ -47,13 +47,13 @@ static void *create(const struct analysis_setup *setup)
 
     copies->windows = setup->windows;
     copies->output = setup->output;
-    copies->glossary = gpu_glossary_make(setup->trace);
+    copies->label_cache = gpu_label_cache_make(setup->trace);
     return copies;
 }
 
 static void destroy(void *state)
 {
-    gpu_glossary_free(&((struct copies *)state)->glossary);
+    gpu_label_cache_free(&((struct copies *)state)->label_cache);
     free(state);
 }
 
@@ -111,7 +111,7 @@ static void begin_copy(struct copies *copies, const struct event *event)
         .span = {event->time, copies->windows->duration},
         .is_open = true,
         .kind = event->kind,
-        .direction = gpu_glossary_find(&copies->glossary, event_key_of(event)).direction,
+        .direction = gpu_label_cache_find(&copies->label_cache, event_key_of(event)).direction,
         .size = copies->early.size,
         .arrow_out = copies->early.arrow_out,
     };
@@ -123,7 +123,7 @@ static void take_event(struct copies *copies, const struct event *event)
     bool is_at_start = copies->latest.exists && copies->latest.span.start == event->time;
     struct copy *starting = is_at_start ? &copies->latest : &copies->early;
 
-    if (gpu_glossary_opens_copy(&copies->glossary, event)) {
+    if (gpu_label_cache_opens_copy(&copies->label_cache, event)) {
         begin_copy(copies, event);
     } else if (event->kind == copies->latest.kind) {
         end_latest(copies, event->time);

@@ -278,16 +278,16 @@ static inline bool extend_streak(struct counters *counters, const struct counter
     return true;
 }
 
-static void divide_run(struct counters *counters, const struct plain_run *run)
+static void divide_stretch(struct counters *counters, const struct plain_stretch *stretch)
 {
-    for (size_t i = 0; i < run->burst_count; i++) {
-        int64_t function = function_at(counters, run->bursts[i].end);
+    for (size_t i = 0; i < stretch->burst_count; i++) {
+        int64_t function = function_at(counters, stretch->bursts[i].end);
 
         for (size_t which = 0; which < FUNCTION_COUNTERS; which++) {
             int slot = counters->streak.function_slots[which];
             if (slot >= 0) {
                 span_counts_add(&counters->by_function[which], function,
-                                run->closers[i]->slots[slot]);
+                                stretch->closers[i]->slots[slot]);
             } else {
                 span_counts_await(&counters->by_function[which], function);
             }
@@ -295,24 +295,25 @@ static void divide_run(struct counters *counters, const struct plain_run *run)
     }
 }
 
-/* The same for a whole run, after its anchor. */
-static bool extend_streak_by_run(struct counters *counters, const struct counter_reading *anchor,
-                                 const struct plain_run *run)
+/* The same for a whole stretch, after its anchor. */
+static bool extend_streak_by_stretch(struct counters *counters,
+                                     const struct counter_reading *anchor,
+                                     const struct plain_stretch *stretch)
 {
     struct streak *streak = &counters->streak;
 
-    if (streak->set == NULL || run->time.end > streak->last_time ||
-        !burst_pieces_take_run(&counters->pieces, &streak->mark, run)) {
+    if (streak->set == NULL || stretch->time.end > streak->last_time ||
+        !burst_pieces_take_stretch(&counters->pieces, &streak->mark, stretch)) {
         return false;
     }
-    for (size_t i = 1; i <= run->reading_count; i++) {
+    for (size_t i = 1; i <= stretch->reading_count; i++) {
         reading_add_to(&anchor[i], streak->totals);
     }
-    for (size_t i = 0; i < run->burst_count; i++) {
-        reading_add_to(run->closers[i], streak->useful);
+    for (size_t i = 0; i < stretch->burst_count; i++) {
+        reading_add_to(stretch->closers[i], streak->useful);
     }
     if (counters->region_list->count > 0) {
-        divide_run(counters, run);
+        divide_stretch(counters, stretch);
     }
     return true;
 }
@@ -321,7 +322,7 @@ static void visit(void *state, const struct slice *slice)
 {
     struct counters *counters = state;
     const struct counter_reading *readings = slice->lanes[LANE_READINGS].records;
-    const struct plain_run *run = slice->plain_runs;
+    const struct plain_stretch *stretch = slice->plain_stretches;
     size_t burst = 0;
 
     if (!slice->place.has_readings) {
@@ -339,12 +340,12 @@ static void visit(void *state, const struct slice *slice)
         if (!extend_streak(counters, &readings[i])) {
             take_any_reading(counters, &readings[i]);
         }
-        if (i == run->anchor) {
-            if (extend_streak_by_run(counters, &readings[i], run)) {
-                i += run->reading_count;
-                burst += run->burst_count;
+        if (i == stretch->anchor) {
+            if (extend_streak_by_stretch(counters, &readings[i], stretch)) {
+                i += stretch->reading_count;
+                burst += stretch->burst_count;
             }
-            run++;
+            stretch++;
         }
     }
     for (; burst < slice->burst_count; burst++) {

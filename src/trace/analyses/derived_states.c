@@ -9,7 +9,7 @@ struct derived_states *derived_states_create(const struct trace *trace, struct s
     struct derived_states *states = allocate(1, sizeof *states);
 
     states->events = cursor_open(shard, LANE_EVENTS, buffer_budget);
-    states->glossary = gpu_glossary_make(trace);
+    states->label_cache = gpu_label_cache_make(trace);
     states->ready = VECTOR_OF(struct state);
     return states;
 }
@@ -18,7 +18,7 @@ void derived_states_destroy(struct derived_states *states)
 {
     if (states != NULL) {
         cursor_close(&states->events);
-        gpu_glossary_free(&states->glossary);
+        gpu_label_cache_free(&states->label_cache);
         vector_free(&states->ready);
         free(states);
     }
@@ -39,7 +39,7 @@ static uint32_t state_in(struct derived_states *states, const struct event *call
     if (call->kind < MPI_KIND_COUNT) {
         return STATE_OTHER;
     }
-    return of_roles[gpu_glossary_find(&states->glossary, event_key_of(call)).role];
+    return of_roles[gpu_label_cache_find(&states->label_cache, event_key_of(call)).role];
 }
 
 static void add_states_until(struct derived_states *states, uint64_t time)
@@ -65,7 +65,7 @@ struct record_span derived_states_next(struct derived_states *states)
         }
         has_more = span.count > 0;
         if (!has_more) {
-            add_states_until(states, states->glossary.trace->duration);
+            add_states_until(states, states->label_cache.trace->duration);
         }
     }
     return (struct record_span){states->ready.items, states->ready.count};

@@ -13,7 +13,7 @@
 struct derived_states {
     struct cursor events;
     struct host_tracker tracker;
-    struct gpu_glossary glossary;
+    struct gpu_label_cache label_cache;
     struct vector ready;
 };
 

@@ -1,6 +1,8 @@
 /* With --by-event, the efficiencies while each value of one event holds: /event_efficiency.
  * All threads of a rank follow the events of its first, as they do its regions.
  */
+#include <math.h>
+
 #include "base/memory.h"
 #include "tables/code_tables.h"
 #include "trace/analyses/region_counters.h"
@@ -140,7 +142,7 @@ static struct event_efficiency_row row_of(const struct event_efficiency *events,
         code_totals_rates(&events->counters.of_trace, (struct code_key){{total->value}});
     double mean = (double)total->useful / (double)total->threads;
 
-    return (struct event_efficiency_row){
+    struct event_efficiency_row row = {
         .type = setup->by_event,
         .value = total->value,
         .name = labels_value(&setup->trace->labels, setup->by_event, total->value),
@@ -156,6 +158,13 @@ static struct event_efficiency_row row_of(const struct event_efficiency *events,
         .ipc = rates.ipc,
         .frequency_ghz = rates.gigahertz,
     };
+
+    if (setup->trace->header.has_only_operators) {
+        row.parallel_efficiency = NAN;
+        row.load_balance = NAN;
+        row.communication_efficiency = NAN;
+    }
+    return row;
 }
 
 static void finish_trace(void *state)

@@ -16,7 +16,7 @@ struct gpu_calls {
     const struct windows *windows;
     struct devices *devices;
     struct analysis_output output;
-    struct gpu_glossary glossary;
+    struct gpu_label_cache label_cache;
 
     bool is_in_application;
     struct host_tracker tracker;
@@ -33,7 +33,7 @@ static void *create(const struct analysis_setup *setup)
     calls->windows = setup->windows;
     calls->devices = setup->devices;
     calls->output = setup->output;
-    calls->glossary = gpu_glossary_make(setup->trace);
+    calls->label_cache = gpu_label_cache_make(setup->trace);
     calls->gaps = gap_hosts_make(setup->trace, setup->windows, setup->devices);
     calls->totals = MAP_OF(struct runtime_total, struct event_key);
     return calls;
@@ -43,7 +43,7 @@ static void destroy(void *state)
 {
     struct gpu_calls *calls = state;
 
-    gpu_glossary_free(&calls->glossary);
+    gpu_label_cache_free(&calls->label_cache);
     gap_hosts_free(&calls->gaps);
     map_free(&calls->totals);
     free(calls);
@@ -88,7 +88,7 @@ static void add_piece(struct gpu_calls *calls, const struct host_piece *piece)
     }
 
     uint64_t time = windows_measure(calls->windows, span.start, span.end);
-    gap_hosts_add_time(&calls->gaps, span, gpu_glossary_find(&calls->glossary, key).role,
+    gap_hosts_add_time(&calls->gaps, span, gpu_label_cache_find(&calls->label_cache, key).role,
                        &piece->call);
     if (time > 0 && calls->is_in_application) {
         add_total(calls,
@@ -106,7 +106,7 @@ static void advance(struct gpu_calls *calls, uint64_t time)
 
 static void begin_call(struct gpu_calls *calls, const struct event *event)
 {
-    enum gpu_call_role role = gpu_glossary_find(&calls->glossary, event_key_of(event)).role;
+    enum gpu_call_role role = gpu_label_cache_find(&calls->label_cache, event_key_of(event)).role;
 
     if (role == GPU_CALL_LAUNCH || role == GPU_CALL_COPY) {
         gap_hosts_add_launch(&calls->gaps, event->time);
@@ -222,7 +222,7 @@ static void finish_trace(void *state)
 
         *(struct gpu_call_row *)vector_push(&table.rows) = (struct gpu_call_row){
             .name = event_key_label(calls->trace, total->key),
-            .role = host_activity_name(gpu_glossary_find(&calls->glossary, total->key).role),
+            .role = host_activity_name(gpu_label_cache_find(&calls->label_cache, total->key).role),
             .count = (int64_t)total->count,
             .total_ns = table_sum(total->time),
             .useful_ns = table_sum(total->useful),

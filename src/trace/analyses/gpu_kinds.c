@@ -13,14 +13,14 @@ bool kernel_key_communicates(const struct trace *trace, struct event_key kernel)
            kernel_communicates(event_key_label(trace, kernel));
 }
 
-struct gpu_glossary gpu_glossary_make(const struct trace *trace)
+struct gpu_label_cache gpu_label_cache_make(const struct trace *trace)
 {
-    return (struct gpu_glossary){trace, MAP_OF(struct gpu_meaning, struct event_key)};
+    return (struct gpu_label_cache){trace, MAP_OF(struct gpu_meaning, struct event_key)};
 }
 
-void gpu_glossary_free(struct gpu_glossary *glossary)
+void gpu_label_cache_free(struct gpu_label_cache *label_cache)
 {
-    map_free(&glossary->entries);
+    map_free(&label_cache->entries);
 }
 
 /* Extrae's numbers, for a trace that has lost its labels. */
@@ -48,24 +48,24 @@ static enum gpu_call_role role_of(struct event_key call, const char *label)
     return gpu_call_role_of(label);
 }
 
-struct gpu_meaning gpu_glossary_find(struct gpu_glossary *glossary, struct event_key key)
+struct gpu_meaning gpu_label_cache_find(struct gpu_label_cache *label_cache, struct event_key key)
 {
-    struct gpu_meaning *meaning = MAP_FIND(&glossary->entries, &key);
+    struct gpu_meaning *meaning = MAP_FIND(&label_cache->entries, &key);
 
     if (meaning == NULL) {
-        const char *label = event_key_label(glossary->trace, key);
+        const char *label = event_key_label(label_cache->trace, key);
 
-        meaning = map_enter(&glossary->entries, &key, NULL);
+        meaning = map_enter(&label_cache->entries, &key, NULL);
         meaning->role = role_of(key, label);
         meaning->direction = copy_direction_of(label);
     }
     return *meaning;
 }
 
-bool gpu_glossary_opens_copy(struct gpu_glossary *glossary, const struct event *event)
+bool gpu_label_cache_opens_copy(struct gpu_label_cache *label_cache, const struct event *event)
 {
     return event->value != 0 &&
            (kind_is_copy(event->kind) ||
             (kind_is_runtime_call(event->kind) &&
-             gpu_glossary_find(glossary, event_key_of(event)).role == GPU_CALL_COPY));
+             gpu_label_cache_find(label_cache, event_key_of(event)).role == GPU_CALL_COPY));
 }

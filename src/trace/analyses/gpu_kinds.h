@@ -37,7 +37,7 @@ const char *event_key_label(const struct trace *trace, struct event_key key) NEV
 bool kernel_key_communicates(const struct trace *trace, struct event_key kernel);
 
 /* What the labels of calls and copies say, each worked out once. */
-struct gpu_glossary {
+struct gpu_label_cache {
     const struct trace *trace; /* borrowed */
     struct map entries;
 };
@@ -48,11 +48,11 @@ struct gpu_meaning {
     enum copy_direction direction;
 };
 
-struct gpu_glossary gpu_glossary_make(const struct trace *trace);
-void gpu_glossary_free(struct gpu_glossary *glossary);
-struct gpu_meaning gpu_glossary_find(struct gpu_glossary *glossary, struct event_key key);
+struct gpu_label_cache gpu_label_cache_make(const struct trace *trace);
+void gpu_label_cache_free(struct gpu_label_cache *label_cache);
+struct gpu_meaning gpu_label_cache_find(struct gpu_label_cache *label_cache, struct event_key key);
 
 /* For an event of a stream, on which Extrae before 4.3.2 writes a copy as the call that made it. */
-bool gpu_glossary_opens_copy(struct gpu_glossary *glossary, const struct event *event);
+bool gpu_label_cache_opens_copy(struct gpu_label_cache *label_cache, const struct event *event);
 
 #endif

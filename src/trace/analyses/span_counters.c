@@ -322,20 +322,21 @@ static inline bool take_in_step(struct span_counters *counters,
     return true;
 }
 
-/* The same for a whole run, after its anchor. */
-static bool take_run(struct span_counters *counters, const struct plain_run *run)
+/* The same for a whole stretch, after its anchor. */
+static bool take_stretch(struct span_counters *counters, const struct plain_stretch *stretch)
 {
-    if (!counters->is_in_step || !burst_pieces_take_run(&counters->pieces, &counters->mark, run)) {
+    if (!counters->is_in_step ||
+        !burst_pieces_take_stretch(&counters->pieces, &counters->mark, stretch)) {
         return false;
     }
 
-    size_t *spans = vector_extend(&counters->log, run->burst_count);
+    size_t *spans = vector_extend(&counters->log, stretch->burst_count);
     struct span_time *times = counters->times.items;
 
-    for (size_t i = 0; i < run->burst_count; i++) {
-        spans[i] = counters->find_span(counters->context, run->bursts[i].end);
-        times[spans[i]].since_change += run->bursts[i].end - run->bursts[i].start;
-        add_to_step(counters, spans[i], run->closers[i]);
+    for (size_t i = 0; i < stretch->burst_count; i++) {
+        spans[i] = counters->find_span(counters->context, stretch->bursts[i].end);
+        times[spans[i]].since_change += stretch->bursts[i].end - stretch->bursts[i].start;
+        add_to_step(counters, spans[i], stretch->closers[i]);
     }
     counters->timed = counters->pieces.analysed_time;
     empty_log_if_full(counters);
@@ -345,7 +346,7 @@ static bool take_run(struct span_counters *counters, const struct plain_run *run
 void span_counters_visit(struct span_counters *counters, const struct slice *slice)
 {
     const struct counter_reading *readings = slice->lanes[LANE_READINGS].records;
-    const struct plain_run *run = slice->plain_runs;
+    const struct plain_stretch *stretch = slice->plain_stretches;
     size_t burst = 0;
 
     for (size_t i = 0; i < slice->lanes[LANE_READINGS].count; i++) {
@@ -357,12 +358,12 @@ void span_counters_visit(struct span_counters *counters, const struct slice *sli
         if (!take_in_step(counters, &readings[i])) {
             take_any_reading(counters, &readings[i]);
         }
-        if (i == run->anchor) {
-            if (take_run(counters, run)) {
-                i += run->reading_count;
-                burst += run->burst_count;
+        if (i == stretch->anchor) {
+            if (take_stretch(counters, stretch)) {
+                i += stretch->reading_count;
+                burst += stretch->burst_count;
             }
-            run++;
+            stretch++;
         }
     }
     for (; burst < slice->burst_count; burst++) {

@@ -4,7 +4,7 @@
 #include "trace/records/gpu_events.h"
 
 struct track_writer {
-    struct gpu_glossary *glossary;
+    struct gpu_label_cache *label_cache;
     struct spool *spool;
     uint64_t time;
     uint32_t written_work;
@@ -73,22 +73,23 @@ static void take_event(struct track_writer *writer, const struct event *event)
         /* Whatever has a length has the right state too. */
         writer->kernel_work = 0;
     } else if (kind_is_kernel(event->kind)) {
-        bool communicates = kernel_key_communicates(writer->glossary->trace, event_key_of(event));
+        bool communicates =
+            kernel_key_communicates(writer->label_cache->trace, event_key_of(event));
         writer->kernel_work = communicates ? WORK_TRANSFER : WORK_KERNEL;
     } else if (!writer->has_states &&
                (kind_is_copy(event->kind) || kind_is_runtime_call(event->kind))) {
-        writer->in_copy = gpu_glossary_opens_copy(writer->glossary, event);
+        writer->in_copy = gpu_label_cache_opens_copy(writer->label_cache, event);
     }
 }
 
-void stream_track_write(struct gpu_glossary *glossary, struct shard *shard, size_t buffer_budget,
-                        struct spool *spool)
+void stream_track_write(struct gpu_label_cache *label_cache, struct shard *shard,
+                        size_t buffer_budget, struct spool *spool)
 {
     struct cursor event_cursor = cursor_open(shard, LANE_EVENTS, buffer_budget);
     struct cursor state_cursor = cursor_open(shard, LANE_STATES, buffer_budget);
     struct record_span events = cursor_next(&event_cursor);
     struct record_span states = cursor_next(&state_cursor);
-    struct track_writer writer = {glossary, spool, .has_states = states.count > 0};
+    struct track_writer writer = {label_cache, spool, .has_states = states.count > 0};
 
     while (events.count > 0 || states.count > 0) {
         const struct event *event = events.records;
@@ -104,7 +105,7 @@ void stream_track_write(struct gpu_glossary *glossary, struct shard *shard, size
                                       : cursor_next(&state_cursor);
         }
     }
-    advance(&writer, glossary->trace->duration);
+    advance(&writer, label_cache->trace->duration);
     write_edge(&writer, 0);
     cursor_close(&event_cursor);
     cursor_close(&state_cursor);

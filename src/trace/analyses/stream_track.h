@@ -21,7 +21,7 @@ struct PACKED track_edge {
 };
 
 /* Appends the edges of the shard's selected thread to the spool. */
-void stream_track_write(struct gpu_glossary *glossary, struct shard *shard, size_t buffer_budget,
-                        struct spool *spool);
+void stream_track_write(struct gpu_label_cache *label_cache, struct shard *shard,
+                        size_t buffer_budget, struct spool *spool);
 
 #endif

@@ -19,7 +19,7 @@ struct thread_reader {
     struct record_span waiting[VISITED_LANE_COUNT];
     struct derived_states *derived; /* in place of the cursor of states, or NULL */
     struct call_tracker tracker;
-    struct plain_runs plain_runs;
+    struct plain_stretches plain_stretches;
 };
 
 struct walker walker_make(const struct analysis_setup *setup, struct shard *shard,
@@ -126,7 +126,8 @@ static void find_calls(const struct walker *walker, struct call_tracker *tracker
 
 static void visit_slices(struct walker *walker)
 {
-    struct thread_reader reader = {.tracker = call_tracker_make(), .plain_runs = plain_runs_make()};
+    struct thread_reader reader = {.tracker = call_tracker_make(),
+                                   .plain_stretches = plain_stretches_make()};
     struct slice slice = {0};
 
     for (enum lane lane = 0; lane < VISITED_LANE_COUNT; lane++) {
@@ -142,8 +143,9 @@ static void visit_slices(struct walker *walker)
         find_bursts(walker, &slice);
         find_calls(walker, &reader.tracker, &slice);
         if (slice.place.has_readings) {
-            slice.plain_runs = plain_runs_find(&reader.plain_runs, slice.lanes[LANE_READINGS],
-                                               slice.bursts, slice.burst_count);
+            slice.plain_stretches =
+                plain_stretches_find(&reader.plain_stretches, slice.lanes[LANE_READINGS],
+                                     slice.bursts, slice.burst_count);
         }
         for (size_t i = 0; i < COUNT_OF(analyses); i++) {
             analyses[i]->visit(running_at(walker, i)->state, &slice);
@@ -154,7 +156,7 @@ static void visit_slices(struct walker *walker)
     }
     derived_states_destroy(reader.derived);
     call_tracker_free(&reader.tracker);
-    plain_runs_free(&reader.plain_runs);
+    plain_stretches_free(&reader.plain_stretches);
 }
 
 static int compare_function_rows(const void *left, const void *right)

@@ -20,7 +20,7 @@ struct trace_source {
     const char *path;           /* the first argument */
     const struct vector *parts; /* of struct trace_file, on worker 0, if the format has parts */
     bool skips_bad_lines;
-    struct spool *spool; /* for what a survey keeps */
+    struct spool *spool; /* for what the first pass keeps */
     struct team *team;
     struct warnings *warnings;
 };
@@ -88,7 +88,7 @@ struct trace_format {
     /* NULL unless a trace can be described only once it has been read. Reads a few more megabytes
      * of this worker's ranges, and is not collective. `describe` reports a failure.
      */
-    struct read_progress (*survey)(void *reader);
+    struct read_progress (*first_pass)(void *reader);
 
     /* Fills in the header and the labels, alike on every worker, and the names. */
     bool (*describe)(void *reader, struct trace *trace, struct error *error);

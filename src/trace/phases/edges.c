@@ -38,7 +38,7 @@ struct walk {
 /* Before the marker's first visit, the loop reaches back over its core, for one turn at most. */
 static void take_early(struct walk *walk, const struct occurrence *occurrence)
 {
-    const struct turn_run *marker = &walk->loop->marker;
+    const struct repetition *marker = &walk->loop->marker;
 
     if (occurrence->symbol == marker->symbol ||
         !symbol_set_has(&marker->core, occurrence->symbol) ||
@@ -59,7 +59,7 @@ static void note_lead(struct walk *walk, enum parting parting, const struct occu
 static inline void take_inner(struct walk *walk, const struct occurrence *occurrence,
                               uint32_t previous)
 {
-    const struct turn_run *marker = &walk->loop->marker;
+    const struct repetition *marker = &walk->loop->marker;
 
     if (occurrence->symbol == previous && !marker->is_streak) {
         return;
@@ -83,7 +83,7 @@ static inline void take_inner(struct walk *walk, const struct occurrence *occurr
  */
 static bool take_late(struct walk *walk, const struct occurrence *occurrence, uint32_t previous)
 {
-    const struct turn_run *marker = &walk->loop->marker;
+    const struct repetition *marker = &walk->loop->marker;
     bool is_whole = symbol_set_includes(&walk->seen, &marker->core);
     bool returns = occurrence->symbol == marker->symbol && previous != marker->symbol &&
                    symbol_set_has(&walk->seen, marker->symbol);
@@ -108,7 +108,7 @@ static bool take_late(struct walk *walk, const struct occurrence *occurrence, ui
 static inline bool take_occurrence(struct walk *walk, const struct occurrence *occurrence,
                                    uint64_t index, uint32_t previous)
 {
-    const struct turn_run *marker = &walk->loop->marker;
+    const struct repetition *marker = &walk->loop->marker;
 
     if (index < marker->first.index) {
         take_early(walk, occurrence);
@@ -126,7 +126,7 @@ static inline bool take_occurrence(struct walk *walk, const struct occurrence *o
  */
 static void add_loop(struct walk *walk, const struct sequence *sequence, struct phases *phases)
 {
-    const struct turn_run *marker = &walk->loop->marker;
+    const struct repetition *marker = &walk->loop->marker;
     enum parting parting = marker->first.time - walk->head.start > walk->end - walk->closer_end
                                ? AFTER_CLOSER
                                : BEFORE_MARKER;

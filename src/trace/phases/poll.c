@@ -27,11 +27,11 @@ struct vector poll_choose_voters(const struct trace_header *header, uint32_t app
 
 struct vote poll_ask(struct sequence *sequence, uint32_t rank, struct vector *loops)
 {
-    struct vector runs = runs_find(sequence);
-    struct vote vote = {rank, runs.count > 0 ? FOUND_BRIEF_REPEATS : FOUND_NO_REPEATS, 0};
+    struct vector repetitions = repetitions_find(sequence);
+    struct vote vote = {rank, repetitions.count > 0 ? FOUND_BRIEF_REPEATS : FOUND_NO_REPEATS, 0};
 
-    *loops = loops_choose(&runs, sequence->mpi);
-    vector_free(&runs);
+    *loops = loops_choose(&repetitions, sequence->mpi);
+    vector_free(&repetitions);
 
     if (loops->count > 0) {
         vote.finding = FOUND_LOOP;

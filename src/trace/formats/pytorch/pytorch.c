@@ -1,5 +1,6 @@
 /* Threads, names and time zero are known only when every file has been read, and parsing is nearly
- * all of the work. So the survey parses each file once, into spans, and the rounds play those back.
+ * all of the work. So a first pass parses each file once, into spans, and the rounds play those
+ * back.
  */
 #include "trace/formats/pytorch/pytorch.h"
 
@@ -16,7 +17,7 @@
 
 enum {
     PEEK_SIZE = 1 << 14,
-    SURVEY_STRETCH = 1 << 22,
+    FIRST_PASS_STRETCH = 1 << 22,
     RECORDED_SPAN_SIZE = 80, /* as records, by which a round is measured */
 };
 
@@ -28,7 +29,7 @@ struct reader {
     size_t first_file; /* of this worker's */
     size_t end_file;
 
-    /* Of the survey, and then again of the rounds. */
+    /* Of the first pass, and then again of the rounds. */
     size_t next_file;
     uint64_t finished_size;
     struct read_progress progress;
@@ -143,7 +144,7 @@ static bool plan(void *state, struct trace_shares *shares, struct error *error)
     return true;
 }
 
-static struct read_progress survey(void *state)
+static struct read_progress first_pass(void *state)
 {
     struct reader *reader = state;
     struct read_progress *progress = &reader->progress;
@@ -157,7 +158,7 @@ static struct read_progress survey(void *state)
                                             &reader->parsed);
     }
 
-    enum read_status status = file_parser_read(reader->parser, SURVEY_STRETCH, &reader->error);
+    enum read_status status = file_parser_read(reader->parser, FIRST_PASS_STRETCH, &reader->error);
     progress->bytes =
         larger(progress->bytes, reader->finished_size + file_parser_position(reader->parser));
     if (status == READ_FAILED || !spool_check(reader->source.spool, &reader->error)) {
@@ -302,7 +303,7 @@ const struct trace_format pytorch_format = {
     .recognise = recognise,
     .create = create,
     .plan = plan,
-    .survey = survey,
+    .first_pass = first_pass,
     .describe = describe,
     .read_round = read_round,
     .finish = finish,

@@ -4,14 +4,14 @@
 #include "base/integers.h"
 #include "base/memory.h"
 
-/* Runs do not depend on --memory, and so neither does the order of spans with equal times. */
+/* Batches do not depend on --memory, and so neither does the order of spans with equal times. */
 enum {
-    RUN_LENGTH = 1 << 15,
+    BATCH_LENGTH = 1 << 15,
     BUFFER_LENGTH = 1 << 7,
-    RUN_SIZE = RUN_LENGTH * sizeof(struct timed_span),
+    BATCH_SIZE = BATCH_LENGTH * sizeof(struct timed_span),
 };
 
-struct open_run {
+struct open_batch {
     struct heap_key key; /* of the next span */
     struct timed_span *buffer;
     size_t next;
@@ -65,65 +65,65 @@ struct span_writer span_writer_make(struct spool *spool)
 
 void span_writer_free(struct span_writer *writer)
 {
-    vector_free(&writer->run);
+    vector_free(&writer->batch);
     vector_free(&writer->spare);
 }
 
 void span_writer_add(struct span_writer *writer, const struct timed_span *span)
 {
-    *(struct timed_span *)vector_extend(&writer->run, 1) = *span;
-    if (writer->run.count == RUN_LENGTH) {
+    *(struct timed_span *)vector_extend(&writer->batch, 1) = *span;
+    if (writer->batch.count == BATCH_LENGTH) {
         span_writer_flush(writer);
     }
 }
 
 void span_writer_flush(struct span_writer *writer)
 {
-    struct vector *run = &writer->run;
+    struct vector *batch = &writer->batch;
 
-    if (run->count > 0) {
-        vector_reserve(&writer->spare, run->count);
-        sort_spans(run->items, run->count, writer->spare.items);
-        spool_append(writer->spool, run->items, run->count * run->item_size);
-        run->count = 0;
+    if (batch->count > 0) {
+        vector_reserve(&writer->spare, batch->count);
+        sort_spans(batch->items, batch->count, writer->spare.items);
+        spool_append(writer->spool, batch->items, batch->count * batch->item_size);
+        batch->count = 0;
     }
 }
 
-/* Moves on to the run's next span, if it has one. A spool that fails gives no more. */
-static bool advance(struct spool *spool, struct open_run *run)
+/* Moves on to the batch's next span, if it has one. A spool that fails gives no more. */
+static bool advance(struct spool *spool, struct open_batch *batch)
 {
-    if (++run->next >= run->count) {
-        size_t size = smaller(run->end - run->offset, BUFFER_LENGTH * sizeof *run->buffer);
+    if (++batch->next >= batch->count) {
+        size_t size = smaller(batch->end - batch->offset, BUFFER_LENGTH * sizeof *batch->buffer);
 
         if (size == 0) {
             return false;
         }
-        spool_read(spool, run->offset, size, run->buffer);
+        spool_read(spool, batch->offset, size, batch->buffer);
         if (spool_has_failed(spool)) {
             return false;
         }
-        run->offset += size;
-        run->count = size / sizeof *run->buffer;
-        run->next = 0;
+        batch->offset += size;
+        batch->count = size / sizeof *batch->buffer;
+        batch->next = 0;
     }
-    run->key = key_of(&run->buffer[run->next]);
+    batch->key = key_of(&batch->buffer[batch->next]);
     return true;
 }
 
 struct span_reader span_reader_make(struct spool *spool, uint64_t begin, uint64_t end)
 {
-    size_t count = (end - begin + RUN_SIZE - 1) / RUN_SIZE;
-    struct span_reader reader = {spool, VECTOR_OF(struct open_run),
+    size_t count = (end - begin + BATCH_SIZE - 1) / BATCH_SIZE;
+    struct span_reader reader = {spool, VECTOR_OF(struct open_batch),
                                  allocate(count * BUFFER_LENGTH, sizeof *reader.buffers)};
 
     for (size_t i = 0; i < count; i++) {
-        struct open_run run = {
+        struct open_batch batch = {
             .buffer = reader.buffers + i * BUFFER_LENGTH,
-            .offset = begin + i * RUN_SIZE,
-            .end = smaller(begin + (i + 1) * RUN_SIZE, end),
+            .offset = begin + i * BATCH_SIZE,
+            .end = smaller(begin + (i + 1) * BATCH_SIZE, end),
         };
-        if (advance(spool, &run)) {
-            heap_push(&reader.runs, &run);
+        if (advance(spool, &batch)) {
+            heap_push(&reader.batches, &batch);
         }
     }
     return reader;
@@ -131,23 +131,23 @@ struct span_reader span_reader_make(struct spool *spool, uint64_t begin, uint64_
 
 void span_reader_free(struct span_reader *reader)
 {
-    vector_free(&reader->runs);
+    vector_free(&reader->batches);
     free(reader->buffers);
     reader->buffers = NULL;
 }
 
 bool span_reader_next(struct span_reader *reader, struct timed_span *span)
 {
-    if (reader->runs.count == 0) {
+    if (reader->batches.count == 0) {
         return false;
     }
 
-    struct open_run *run = reader->runs.items;
-    *span = run->buffer[run->next];
-    if (advance(reader->spool, run)) {
-        heap_settle_top(&reader->runs);
+    struct open_batch *batch = reader->batches.items;
+    *span = batch->buffer[batch->next];
+    if (advance(reader->spool, batch)) {
+        heap_settle_top(&reader->batches);
     } else {
-        heap_pop(&reader->runs);
+        heap_pop(&reader->batches);
     }
     return true;
 }

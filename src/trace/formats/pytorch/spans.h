@@ -1,7 +1,7 @@
 /* The events of a file, kept compactly and given back in the order of time.
  *
  * A file lists its operators first and its kernels later, and may be larger than memory. So spans
- * go to a spool in sorted runs, which are merged when they are read.
+ * go to a spool in sorted batches, which are merged when they are read.
  */
 #ifndef SHARDPROF_TRACE_FORMATS_PYTORCH_SPANS_H
 #define SHARDPROF_TRACE_FORMATS_PYTORCH_SPANS_H
@@ -30,7 +30,7 @@ struct timed_span {
 
 struct span_writer {
     struct spool *spool; /* borrowed */
-    struct vector run;
+    struct vector batch;
     struct vector spare;
 };
 
@@ -42,8 +42,8 @@ void span_writer_add(struct span_writer *writer, const struct timed_span *span);
 void span_writer_flush(struct span_writer *writer);
 
 struct span_reader {
-    struct spool *spool; /* borrowed */
-    struct vector runs;  /* a heap */
+    struct spool *spool;   /* borrowed */
+    struct vector batches; /* a heap */
     struct timed_span *buffers;
 };
 

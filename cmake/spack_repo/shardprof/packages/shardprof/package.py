@@ -17,7 +17,7 @@ ARCHIVE_SUFFIX = ".tar.gz"
 
 
 class Shardprof(CMakePackage):
-    """MPI-parallel reduction of Paraver traces and profiles to HDF5."""
+    """MPI-parallel reduction of traces and profiles to HDF5."""
 
     if SOURCE.endswith(ARCHIVE_SUFFIX):
         url = SOURCE_URL

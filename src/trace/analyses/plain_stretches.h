@@ -1,11 +1,11 @@
 /* The stretches of a slice in which bursts and counter readings simply take turns.
  *
  * Tracers read the counters where a burst ends, so nearly all readings follow either one whole
- * burst or none. Such runs are found once, and each analysis of counters then takes a run in one
- * step, without merging its bursts and readings.
+ * burst or none. Such stretches are found once, and each analysis of counters then takes a stretch
+ * in one step, without merging its bursts and readings.
  */
-#ifndef SHARDPROF_TRACE_ANALYSES_PLAIN_RUNS_H
-#define SHARDPROF_TRACE_ANALYSES_PLAIN_RUNS_H
+#ifndef SHARDPROF_TRACE_ANALYSES_PLAIN_STRETCHES_H
+#define SHARDPROF_TRACE_ANALYSES_PLAIN_STRETCHES_H
 
 #include "trace/records/windows.h"
 #include "trace/sort/cursor.h"
@@ -18,7 +18,7 @@ enum {
 /* The readings that follow the slice's reading `anchor`. They have its set, rising times and no
  * garbage. No burst is open at any of them or at the anchor, and at most one lies between two.
  */
-struct plain_run {
+struct plain_stretch {
     size_t anchor;
     size_t reading_count;
     struct interval time; /* from the anchor to the last reading */
@@ -29,21 +29,22 @@ struct plain_run {
 };
 
 /* Of one thread. */
-struct plain_runs {
-    struct vector runs;
+struct plain_stretches {
+    struct vector stretches;
     struct vector closers;
     uint64_t reached; /* the latest end of a burst */
 };
 
-struct plain_runs plain_runs_make(void);
-void plain_runs_free(struct plain_runs *finder);
+struct plain_stretches plain_stretches_make(void);
+void plain_stretches_free(struct plain_stretches *finder);
 
-/* The runs of the thread's next slice, valid until the next call. The one after the last has an
- * anchor of SIZE_MAX.
+/* The stretches of the thread's next slice, valid until the next call. The one after the last has
+ * an anchor of SIZE_MAX.
  */
-const struct plain_run *plain_runs_find(struct plain_runs *finder, struct record_span readings,
-                                        const struct interval *bursts,
-                                        size_t burst_count) NEVER_NULL;
+const struct plain_stretch *plain_stretches_find(struct plain_stretches *finder,
+                                                 struct record_span readings,
+                                                 const struct interval *bursts,
+                                                 size_t burst_count) NEVER_NULL;
 
 /* Whether no hardware could have counted so much in that many nanoseconds. */
 static inline bool count_is_garbage(uint64_t count, uint64_t time)

@@ -1,4 +1,4 @@
-#include "trace/phases/runs.h"
+#include "trace/phases/repetitions.h"
 
 #include "base/memory.h"
 #include "trace/analyses/totals.h"
@@ -7,7 +7,7 @@ enum {
     LEAST_VISITS = 3,
     LEAST_REGULAR_VAGUE_VISITS = 4,
     LEAST_VAGUE_VISITS = 8,
-    KEPT_RUNS = 2 * MOST_SYMBOLS,
+    KEPT_REPETITIONS = 2 * MOST_SYMBOLS,
 };
 
 struct turn {
@@ -16,11 +16,12 @@ struct turn {
     uint64_t calls; /* 0 after a symbol's first visit */
 };
 
-struct open_run {
-    struct turn_run run;
+struct open_repetition {
+    struct repetition repetition;
     struct symbol_set seen;
 
-    /* The run before, if it had one turn. That is often a first step which also wrote output. */
+    /* The repetition before, if it had one turn. That is often a first step which also wrote
+     * output. */
     bool follows_lone_turn;
     struct visit lone_start;
     struct symbol_set lone_turn;
@@ -28,9 +29,9 @@ struct open_run {
 
 struct finder {
     const struct sequence *sequence;
-    struct vector open; /* of struct open_run, by symbol */
+    struct vector open; /* of struct open_repetition, by symbol */
     size_t words;       /* of a set, that are in use */
-    struct turn_run streak;
+    struct repetition streak;
     uint64_t next_index;
 
     /* A position counts the visits of all symbols. */
@@ -43,12 +44,12 @@ struct finder {
     uint64_t least_length; /* that is worth keeping */
 };
 
-int runs_compare(const void *left, const void *right)
+int repetitions_compare(const void *left, const void *right)
 {
-    const struct turn_run *a = left;
-    const struct turn_run *b = right;
+    const struct repetition *a = left;
+    const struct repetition *b = right;
     int orders[] = {
-        THREE_WAY(run_length(b), run_length(a)),
+        THREE_WAY(repetition_length(b), repetition_length(a)),
         THREE_WAY(a->first.index, b->first.index),
         THREE_WAY(a->is_streak, b->is_streak),
         THREE_WAY(a->last.index, b->last.index),
@@ -58,32 +59,33 @@ int runs_compare(const void *left, const void *right)
 }
 
 /* A few returns of a call whose place in the code is unknown happen by chance. */
-static bool is_convincing(const struct finder *finder, const struct turn_run *run)
+static bool is_convincing(const struct finder *finder, const struct repetition *repetition)
 {
-    bool is_regular = !run->is_streak && run->fewest_calls == run->most_calls;
+    bool is_regular = !repetition->is_streak && repetition->fewest_calls == repetition->most_calls;
 
-    return !symbol_is_vague(sequence_symbol(finder->sequence, run->symbol)) ||
-           run->visits >= (is_regular ? LEAST_REGULAR_VAGUE_VISITS : LEAST_VAGUE_VISITS);
+    return !symbol_is_vague(sequence_symbol(finder->sequence, repetition->symbol)) ||
+           repetition->visits >= (is_regular ? LEAST_REGULAR_VAGUE_VISITS : LEAST_VAGUE_VISITS);
 }
 
 /* Returns its copy, which holds until the next call, or NULL if it is not worth one. */
-static struct turn_run *keep(struct finder *finder, const struct turn_run *run)
+static struct repetition *keep(struct finder *finder, const struct repetition *repetition)
 {
-    if (finder->kept.count == (size_t)2 * KEPT_RUNS) {
-        vector_sort(&finder->kept, runs_compare);
-        finder->kept.count = KEPT_RUNS;
-        finder->least_length = run_length(vector_last(&finder->kept));
+    if (finder->kept.count == (size_t)2 * KEPT_REPETITIONS) {
+        vector_sort(&finder->kept, repetitions_compare);
+        finder->kept.count = KEPT_REPETITIONS;
+        finder->least_length = repetition_length(vector_last(&finder->kept));
     }
-    if (run_length(run) <= finder->least_length || !is_convincing(finder, run)) {
+    if (repetition_length(repetition) <= finder->least_length ||
+        !is_convincing(finder, repetition)) {
         return NULL;
     }
-    vector_append(&finder->kept, run, 1);
+    vector_append(&finder->kept, repetition, 1);
     return vector_last(&finder->kept);
 }
 
 static void end_streak(struct finder *finder)
 {
-    struct turn_run *kept =
+    struct repetition *kept =
         finder->streak.visits >= LEAST_VISITS ? keep(finder, &finder->streak) : NULL;
 
     if (kept != NULL) {
@@ -94,18 +96,21 @@ static void end_streak(struct finder *finder)
     }
 }
 
-static void note_rich_turn(struct turn_run *run, uint64_t turn)
+static void note_rich_turn(struct repetition *repetition, uint64_t turn)
 {
-    if (run->rich_turns++ > 0) {
-        run->least_spacing = smaller(run->least_spacing, turn - run->latest_rich_turn);
-        run->greatest_spacing = larger(run->greatest_spacing, turn - run->latest_rich_turn);
+    if (repetition->rich_turns++ > 0) {
+        repetition->least_spacing =
+            smaller(repetition->least_spacing, turn - repetition->latest_rich_turn);
+        repetition->greatest_spacing =
+            larger(repetition->greatest_spacing, turn - repetition->latest_rich_turn);
     }
-    run->latest_rich_turn = turn;
+    repetition->latest_rich_turn = turn;
 }
 
-static void end_run(struct finder *finder, const struct open_run *open)
+static void end_repetition(struct finder *finder, const struct open_repetition *open)
 {
-    struct turn_run *kept = open->run.visits >= LEAST_VISITS ? keep(finder, &open->run) : NULL;
+    struct repetition *kept =
+        open->repetition.visits >= LEAST_VISITS ? keep(finder, &open->repetition) : NULL;
 
     if (kept == NULL) {
         return;
@@ -123,43 +128,43 @@ static void end_run(struct finder *finder, const struct open_run *open)
     }
 }
 
-/* The turn is the run's first, and the run's last visit so far begins it. */
-static void begin_run(const struct finder *finder, struct open_run *open)
+/* The turn is the repetition's first, and the repetition's last visit so far begins it. */
+static void begin_repetition(const struct finder *finder, struct open_repetition *open)
 {
     const struct turn *turn = &finder->turn;
-    struct turn_run *run = &open->run;
+    struct repetition *repetition = &open->repetition;
 
-    open->follows_lone_turn = run->visits == 2;
-    open->lone_start = run->first;
+    open->follows_lone_turn = repetition->visits == 2;
+    open->lone_start = repetition->first;
     for (size_t word = 0; word < finder->words; word++) {
-        open->lone_turn.words[word] = run->core.words[word];
-        run->core.words[word] = turn->symbols.words[word];
-        run->members.words[word] = 0;
+        open->lone_turn.words[word] = repetition->core.words[word];
+        repetition->core.words[word] = turn->symbols.words[word];
+        repetition->members.words[word] = 0;
         open->seen.words[word] = 0;
     }
-    run->core_size = turn->size;
-    run->visits = 1;
-    run->first = run->last;
-    run->longest_turn = 0;
-    run->fewest_calls = turn->calls;
-    run->most_calls = turn->calls;
-    run->size_sum = 0;
-    run->rich_turns = 0;
-    run->least_spacing = UINT64_MAX;
-    run->greatest_spacing = 0;
+    repetition->core_size = turn->size;
+    repetition->visits = 1;
+    repetition->first = repetition->last;
+    repetition->longest_turn = 0;
+    repetition->fewest_calls = turn->calls;
+    repetition->most_calls = turn->calls;
+    repetition->size_sum = 0;
+    repetition->rich_turns = 0;
+    repetition->least_spacing = UINT64_MAX;
+    repetition->greatest_spacing = 0;
 }
 
 /* Against a smaller core, every earlier turn was rich. */
-static void shrink_core(const struct finder *finder, struct turn_run *run, uint32_t size)
+static void shrink_core(const struct finder *finder, struct repetition *repetition, uint32_t size)
 {
     for (size_t word = 0; word < finder->words; word++) {
-        run->core.words[word] &= finder->turn.symbols.words[word];
+        repetition->core.words[word] &= finder->turn.symbols.words[word];
     }
-    run->core_size = size;
-    run->rich_turns = run->visits - 1;
-    run->latest_rich_turn = run->visits - 1;
-    run->least_spacing = run->rich_turns > 1 ? 1 : UINT64_MAX;
-    run->greatest_spacing = run->rich_turns > 1;
+    repetition->core_size = size;
+    repetition->rich_turns = repetition->visits - 1;
+    repetition->latest_rich_turn = repetition->visits - 1;
+    repetition->least_spacing = repetition->rich_turns > 1 ? 1 : UINT64_MAX;
+    repetition->greatest_spacing = repetition->rich_turns > 1;
 }
 
 static inline uint32_t count_missing(const struct finder *finder, const struct symbol_set *core)
@@ -175,37 +180,38 @@ static inline uint32_t count_missing(const struct finder *finder, const struct s
     return count;
 }
 
-static inline void add_visit(struct turn_run *run, struct visit visit)
+static inline void add_visit(struct repetition *repetition, struct visit visit)
 {
-    run->longest_turn = larger(run->longest_turn, visit.time - run->last.time);
-    run->last = visit;
-    run->visits++;
+    repetition->longest_turn = larger(repetition->longest_turn, visit.time - repetition->last.time);
+    repetition->last = visit;
+    repetition->visits++;
 }
 
-static inline void take_turn(struct finder *finder, struct open_run *open, struct visit visit)
+static inline void take_turn(struct finder *finder, struct open_repetition *open,
+                             struct visit visit)
 {
     const struct turn *turn = &finder->turn;
-    struct turn_run *run = &open->run;
-    uint32_t missing = count_missing(finder, &run->core);
+    struct repetition *repetition = &open->repetition;
+    uint32_t missing = count_missing(finder, &repetition->core);
 
-    if (UNLIKELY(run->visits == 1 || 2 * missing >= run->core_size - 1)) {
-        end_run(finder, open);
-        begin_run(finder, open);
+    if (UNLIKELY(repetition->visits == 1 || 2 * missing >= repetition->core_size - 1)) {
+        end_repetition(finder, open);
+        begin_repetition(finder, open);
     } else if (UNLIKELY(missing > 0)) {
-        shrink_core(finder, run, run->core_size - missing);
+        shrink_core(finder, repetition, repetition->core_size - missing);
     }
 
     for (size_t word = 0; word < finder->words; word++) {
-        run->members.words[word] |= open->seen.words[word] & turn->symbols.words[word];
+        repetition->members.words[word] |= open->seen.words[word] & turn->symbols.words[word];
         open->seen.words[word] |= turn->symbols.words[word];
     }
-    if (turn->size > run->core_size) {
-        note_rich_turn(run, run->visits);
+    if (turn->size > repetition->core_size) {
+        note_rich_turn(repetition, repetition->visits);
     }
-    run->size_sum += turn->size;
-    run->fewest_calls = smaller(run->fewest_calls, turn->calls);
-    run->most_calls = larger(run->most_calls, turn->calls);
-    add_visit(run, visit);
+    repetition->size_sum += turn->size;
+    repetition->fewest_calls = smaller(repetition->fewest_calls, turn->calls);
+    repetition->most_calls = larger(repetition->most_calls, turn->calls);
+    add_visit(repetition, visit);
 }
 
 /* The symbols of the latest `calls` visits, from whichever is shorter: these, or all symbols. */
@@ -238,8 +244,8 @@ static inline void take_visit(struct finder *finder, uint32_t symbol, struct vis
     finder->latest_positions[symbol] = finder->position;
     finder->recent[finder->position % MOST_SYMBOLS] = (uint16_t)symbol;
     if (UNLIKELY(symbol == finder->open.count)) {
-        struct open_run *open = vector_push(&finder->open);
-        open->run = (struct turn_run){.symbol = symbol, .visits = 1, .last = visit};
+        struct open_repetition *open = vector_push(&finder->open);
+        open->repetition = (struct repetition){.symbol = symbol, .visits = 1, .last = visit};
         finder->words = symbol / 64 + 1;
         finder->turn.calls = 0;
         return;
@@ -249,13 +255,13 @@ static inline void take_visit(struct finder *finder, uint32_t symbol, struct vis
     if (calls != finder->turn.calls) {
         collect_turn(finder, calls);
     }
-    take_turn(finder, (struct open_run *)finder->open.items + symbol, visit);
+    take_turn(finder, (struct open_repetition *)finder->open.items + symbol, visit);
 }
 
 static inline void take_occurrence(struct finder *finder, const struct occurrence *occurrence)
 {
     struct visit visit = {finder->next_index++, occurrence->start};
-    struct turn_run *streak = &finder->streak;
+    struct repetition *streak = &finder->streak;
 
     if (occurrence->symbol == streak->symbol) {
         add_visit(streak, visit);
@@ -270,14 +276,14 @@ static inline void take_occurrence(struct finder *finder, const struct occurrenc
     take_visit(finder, occurrence->symbol, visit);
 }
 
-struct vector runs_find(struct sequence *sequence)
+struct vector repetitions_find(struct sequence *sequence)
 {
     struct finder *finder = allocate(1, sizeof *finder);
 
     finder->sequence = sequence;
-    finder->open = VECTOR_OF(struct open_run);
-    finder->streak = (struct turn_run){.symbol = MOST_SYMBOLS, .is_streak = true};
-    finder->kept = VECTOR_OF(struct turn_run);
+    finder->open = VECTOR_OF(struct open_repetition);
+    finder->streak = (struct repetition){.symbol = MOST_SYMBOLS, .is_streak = true};
+    finder->kept = VECTOR_OF(struct repetition);
     while (sequence_read(sequence)) {
         const struct occurrence *occurrences = sequence->occurrences.items;
         for (size_t i = 0; i < sequence->occurrences.count; i++) {
@@ -287,11 +293,11 @@ struct vector runs_find(struct sequence *sequence)
 
     end_streak(finder);
     for (size_t symbol = 0; symbol < finder->open.count; symbol++) {
-        end_run(finder, vector_at(&finder->open, symbol));
+        end_repetition(finder, vector_at(&finder->open, symbol));
     }
 
-    struct vector runs = finder->kept;
+    struct vector repetitions = finder->kept;
     vector_free(&finder->open);
     free(finder);
-    return runs;
+    return repetitions;
 }

@@ -1,4 +1,4 @@
-#include "cut/sieve.h"
+#include "cut/window_filter.h"
 
 #include "base/memory.h"
 #include "cut/event_roles.h"
@@ -37,8 +37,8 @@ struct known_type {
     bool is_kept_inside;
 };
 
-struct sieve {
-    struct record_filter filter; /* first, so that it stands for the whole */
+struct window_filter {
+    struct record_filter base; /* first, so that it stands for the whole */
     const struct excerpt *excerpt;
     struct vector span_ends; /* of uint64_t: where each thread's latest span of a GPU ends */
     struct known_type types[CACHE_SIZE];
@@ -66,12 +66,12 @@ static struct known_type learn_type(const struct excerpt *excerpt, uint32_t type
     return (struct known_type){type + 1ULL, {needs[role][BEFORE], needs[role][AFTER]}, is_kept};
 }
 
-static inline const struct known_type *find_type(struct sieve *sieve, uint64_t type)
+static inline const struct known_type *find_type(struct window_filter *filter, uint64_t type)
 {
-    struct known_type *known = &sieve->types[spread(type)];
+    struct known_type *known = &filter->types[spread(type)];
 
     if (UNLIKELY(known->type != type + 1)) {
-        *known = learn_type(sieve->excerpt, (uint32_t)type);
+        *known = learn_type(filter->excerpt, (uint32_t)type);
     }
     return known;
 }
@@ -93,10 +93,10 @@ static void file_candidate(struct recorder *recorder, struct candidate *candidat
 }
 
 /* For a key that is not in its own entry. If the next ones are taken too, it takes its own. */
-static struct candidate *place_candidate(struct sieve *sieve, struct recorder *recorder,
+static struct candidate *place_candidate(struct window_filter *filter, struct recorder *recorder,
                                          enum side side, uint64_t key)
 {
-    struct candidate *ways = &sieve->candidates[side][spread(key)];
+    struct candidate *ways = &filter->candidates[side][spread(key)];
     size_t way = 0;
 
     for (; way < CACHE_WAYS && ways[way].key != 0; way++) {
@@ -109,14 +109,14 @@ static struct candidate *place_candidate(struct sieve *sieve, struct recorder *r
     file_candidate(recorder, held);
     *held = (struct candidate){.key = key,
                                .time = side == BEFORE ? 0 : UINT64_MAX,
-                               .need = find_type(sieve, (uint32_t)key)->needs[side]};
+                               .need = find_type(filter, (uint32_t)key)->needs[side]};
     return held;
 }
 
 /* Of events with equal times, the last one read is nearest before the window, and the first after.
  */
-ALWAYS_INLINE bool take_outside(struct sieve *sieve, struct recorder *recorder, enum side side,
-                                const struct location *location, uint64_t time,
+ALWAYS_INLINE bool take_outside(struct window_filter *filter, struct recorder *recorder,
+                                enum side side, const struct location *location, uint64_t time,
                                 const uint64_t *pairs, const uint64_t *end)
 {
     uint64_t thread = (uint64_t)(location->lanes - recorder->lanes.threads) + 1;
@@ -127,10 +127,10 @@ ALWAYS_INLINE bool take_outside(struct sieve *sieve, struct recorder *recorder, 
         }
 
         uint64_t key = thread << 32 | pairs[0];
-        struct candidate *held = &sieve->candidates[side][spread(key)];
+        struct candidate *held = &filter->candidates[side][spread(key)];
 
         if (UNLIKELY(held->key != key)) {
-            held = place_candidate(sieve, recorder, side, key);
+            held = place_candidate(filter, recorder, side, key);
         }
         if (UNLIKELY(held->need == NEED_ALL)) {
             file_event(recorder, location->lanes,
@@ -145,18 +145,18 @@ ALWAYS_INLINE bool take_outside(struct sieve *sieve, struct recorder *recorder, 
     return true;
 }
 
-static bool take_inside(struct sieve *sieve, struct recorder *recorder,
+static bool take_inside(struct window_filter *filter, struct recorder *recorder,
                         const struct location *location, uint64_t time, const uint64_t *pairs,
                         const uint64_t *end)
 {
-    bool has_rank = kept_ranks_has(&sieve->excerpt->ranks, location->rank);
+    bool has_rank = kept_ranks_has(&filter->excerpt->ranks, location->rank);
 
     for (; pairs < end; pairs += 2) {
         if (UNLIKELY(pairs[0] > UINT32_MAX)) {
             return false;
         }
         if (has_rank &&
-            (!sieve->excerpt->keeps_only_bursts || find_type(sieve, pairs[0])->is_kept_inside)) {
+            (!filter->excerpt->keeps_only_bursts || find_type(filter, pairs[0])->is_kept_inside)) {
             file_event(recorder, location->lanes,
                        (struct whole_record){time, pairs[1], (uint32_t)pairs[0], location->cpu});
         }
@@ -169,8 +169,8 @@ static bool take_events(struct recorder *recorder, const struct location *locati
                         const uint64_t *pairs, const uint64_t *end)
 {
     static const uint64_t thread_end[] = {EVENT_APPLICATION, 0};
-    struct sieve *sieve = (struct sieve *)recorder->settings.filter;
-    const struct excerpt *excerpt = sieve->excerpt;
+    struct window_filter *filter = (struct window_filter *)recorder->settings.filter;
+    const struct excerpt *excerpt = filter->excerpt;
     bool has_rank = kept_ranks_has(&excerpt->ranks, location->rank);
 
     recorder->lanes.latest_time = larger(recorder->lanes.latest_time, time);
@@ -179,12 +179,12 @@ static bool take_events(struct recorder *recorder, const struct location *locati
         end = thread_end + COUNT_OF(thread_end);
     }
     if (has_rank && time < excerpt->window.start) {
-        return take_outside(sieve, recorder, BEFORE, location, time, pairs, end);
+        return take_outside(filter, recorder, BEFORE, location, time, pairs, end);
     }
     if (has_rank && time > excerpt->window.end) {
-        return take_outside(sieve, recorder, AFTER, location, time, pairs, end);
+        return take_outside(filter, recorder, AFTER, location, time, pairs, end);
     }
-    return take_inside(sieve, recorder, location, time, pairs, end);
+    return take_inside(filter, recorder, location, time, pairs, end);
 }
 
 /* In a .prv an event holds until the next of its type, so spans cannot overlap: one begins when the
@@ -193,15 +193,15 @@ static bool take_events(struct recorder *recorder, const struct location *locati
 static void take_span(struct recorder *recorder, const struct location *location, uint64_t start,
                       uint64_t end, const uint64_t *pairs, const uint64_t *pairs_end)
 {
-    struct sieve *sieve = (struct sieve *)recorder->settings.filter;
+    struct window_filter *filter = (struct window_filter *)recorder->settings.filter;
     const uint64_t closing[] = {pairs[0], 0};
 
-    if (sieve->span_ends.count == 0) {
-        vector_resize(&sieve->span_ends, recorder->settings.header->thread_count);
+    if (filter->span_ends.count == 0) {
+        vector_resize(&filter->span_ends, recorder->settings.header->thread_count);
     }
 
     uint64_t *latest_end = vector_at(
-        &sieve->span_ends, recorder->ranks[location->rank].first_thread + location->thread);
+        &filter->span_ends, recorder->ranks[location->rank].first_thread + location->thread);
     if (end >= *latest_end) {
         take_events(recorder, location, larger(start, *latest_end), pairs, pairs_end);
         take_events(recorder, location, end, closing, closing + COUNT_OF(closing));
@@ -212,7 +212,7 @@ static void take_span(struct recorder *recorder, const struct location *location
 static void take_state(struct recorder *recorder, const struct location *location,
                        struct state state)
 {
-    const struct excerpt *excerpt = ((struct sieve *)recorder->settings.filter)->excerpt;
+    const struct excerpt *excerpt = ((struct window_filter *)recorder->settings.filter)->excerpt;
 
     if (state.end >= excerpt->window.start && state.begin <= excerpt->window.end &&
         kept_ranks_has(&excerpt->ranks, location->rank) &&
@@ -232,7 +232,8 @@ static bool is_inside(const struct excerpt *excerpt, const struct location *end,
 /* Its ends are the call that sends it and its arrival. A receive may have been posted earlier. */
 static bool keeps_message(const struct recorder *recorder, const struct message *message)
 {
-    const struct excerpt *excerpt = ((const struct sieve *)recorder->settings.filter)->excerpt;
+    const struct excerpt *excerpt =
+        ((const struct window_filter *)recorder->settings.filter)->excerpt;
 
     return is_inside(excerpt, &message->sender, message->logical_send) &&
            is_inside(excerpt, &message->receiver, message->physical_receive) &&
@@ -241,30 +242,30 @@ static bool keeps_message(const struct recorder *recorder, const struct message 
 
 static void end_round(struct recorder *recorder)
 {
-    struct sieve *sieve = (struct sieve *)recorder->settings.filter;
+    struct window_filter *filter = (struct window_filter *)recorder->settings.filter;
 
     for (size_t side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < COUNT_OF(sieve->candidates[side]); i++) {
-            file_candidate(recorder, &sieve->candidates[side][i]);
+        for (size_t i = 0; i < COUNT_OF(filter->candidates[side]); i++) {
+            file_candidate(recorder, &filter->candidates[side][i]);
         }
     }
 }
 
-struct record_filter *sieve_create(const struct excerpt *excerpt)
+struct record_filter *window_filter_create(const struct excerpt *excerpt)
 {
-    struct sieve *sieve = allocate(1, sizeof *sieve);
+    struct window_filter *filter = allocate(1, sizeof *filter);
 
-    sieve->filter =
+    filter->base =
         (struct record_filter){take_state, take_events, take_span, keeps_message, end_round};
-    sieve->excerpt = excerpt;
-    sieve->span_ends = VECTOR_OF(uint64_t);
-    return &sieve->filter;
+    filter->excerpt = excerpt;
+    filter->span_ends = VECTOR_OF(uint64_t);
+    return &filter->base;
 }
 
-void sieve_destroy(struct record_filter *filter)
+void window_filter_destroy(struct record_filter *base)
 {
-    if (filter != NULL) {
-        vector_free(&((struct sieve *)filter)->span_ends);
+    if (base != NULL) {
+        vector_free(&((struct window_filter *)base)->span_ends);
     }
-    free(filter);
+    free(base);
 }

@@ -6,14 +6,14 @@
  * entry is wanted for another. So every round offers its candidates, and the sort picks among them
  * whatever the order of the input. Only nested events before the window are all kept.
  */
-#ifndef SHARDPROF_CUT_SIEVE_H
-#define SHARDPROF_CUT_SIEVE_H
+#ifndef SHARDPROF_CUT_WINDOW_FILTER_H
+#define SHARDPROF_CUT_WINDOW_FILTER_H
 
 #include "cut/excerpt.h"
 #include "trace/records/recorder.h"
 
 /* The excerpt is borrowed. */
-struct record_filter *sieve_create(const struct excerpt *excerpt) NEVER_NULL;
-void sieve_destroy(struct record_filter *filter);
+struct record_filter *window_filter_create(const struct excerpt *excerpt) NEVER_NULL;
+void window_filter_destroy(struct record_filter *filter);
 
 #endif
