@@ -4,6 +4,7 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define MUST_CHECK __attribute__((warn_unused_result))
+#define NEVER_INLINE __attribute__((noinline)) static
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -73,7 +73,7 @@ static void destroy(void *state)
     free(events);
 }
 
-__attribute__((noinline)) static struct recent_event look_up(struct labelled_events *events,
+NEVER_INLINE struct recent_event look_up(struct labelled_events *events,
                                                              uint32_t type, uint64_t value)
 {
     struct event_key key = {type, value};

@@ -19,7 +19,7 @@ struct progress {
     uint64_t region; /* the first that does not end before `time` */
     size_t bin;
     uint64_t mpi_values[MPI_KIND_COUNT];
-    struct callee mpi_call; /* its value is 0 outside MPI */
+    uint32_t mpi_kind; /* of the innermost call; its value is 0 outside MPI */
 };
 
 struct main_calls {
@@ -32,6 +32,7 @@ struct main_calls {
     struct progress progress;
     struct vector functions; /* of uint64_t: the user functions that are open */
     struct map times;        /* struct callee_time, in the current bin */
+    struct vector in_bin;    /* of size_t: the places of those that have any, the earliest first */
     struct table rows;
 };
 
@@ -47,6 +48,7 @@ struct main_calls *main_calls_create(const struct analysis_setup *setup, const u
         .edges = edges,
         .functions = VECTOR_OF(uint64_t),
         .times = MAP_OF(struct callee_time, struct callee),
+        .in_bin = VECTOR_OF(size_t),
         .rows = table_make(&main_calls_table),
     };
     return calls;
@@ -56,6 +58,7 @@ void main_calls_destroy(struct main_calls *calls)
 {
     vector_free(&calls->functions);
     map_free(&calls->times);
+    vector_free(&calls->in_bin);
     table_free(&calls->rows);
     free(calls);
 }
@@ -63,19 +66,21 @@ void main_calls_destroy(struct main_calls *calls)
 /* A tie goes to the call that came first. */
 static void close_bin(struct main_calls *calls)
 {
-    const struct callee_time *times = calls->times.entries.items;
-    const struct callee_time *most = times;
+    const size_t *places = calls->in_bin.items;
+    struct callee_time most = {0};
 
-    if (calls->times.entries.count > 0) {
-        for (size_t i = 1; i < calls->times.entries.count; i++) {
-            most = times[i].time > most->time ? &times[i] : most;
-        }
+    for (size_t i = 0; i < calls->in_bin.count; i++) {
+        struct callee_time *entry = vector_at(&calls->times.entries, places[i]);
 
-        struct main_call_row row = {(int64_t)calls->progress.bin, (int64_t)most->callee.type,
-                                    most->callee.value, (int64_t)most->time};
-        vector_append(&calls->rows.rows, &row, 1);
-        map_free(&calls->times);
+        most = entry->time > most.time ? *entry : most;
+        entry->time = 0;
     }
+    if (most.time > 0) {
+        struct main_call_row row = {(int64_t)calls->progress.bin, (int64_t)most.callee.type,
+                                    most.callee.value, (int64_t)most.time};
+        vector_append(&calls->rows.rows, &row, 1);
+    }
+    calls->in_bin.count = 0;
     calls->progress.bin++;
 }
 
@@ -92,6 +97,10 @@ static inline void credit(struct main_calls *calls, struct callee callee, uint64
             close_bin(calls);
         } else {
             struct callee_time *entry = MAP_ENTER(&calls->times, &callee);
+
+            if (UNLIKELY(entry->time == 0)) {
+                *(size_t *)vector_extend(&calls->in_bin, 1) = map_index_of(&calls->times, entry);
+            }
             entry->time += smaller(end, edge) - start;
             start = smaller(end, edge);
         }
@@ -130,10 +139,15 @@ static void credit_functions(struct main_calls *calls, uint64_t until)
 
 static inline void advance(struct main_calls *calls, uint64_t until)
 {
-    if (calls->progress.mpi_call.value != 0) {
-        credit(calls, calls->progress.mpi_call, until);
-    } else {
+    uint32_t kind = calls->progress.mpi_kind;
+    uint64_t value = calls->progress.mpi_values[kind];
+
+    if (value != 0) {
+        credit(calls, (struct callee){calls->meanings->types[kind], value}, until);
+    } else if (calls->progress.region < calls->regions->count) {
         credit_functions(calls, until);
+    } else {
+        credit_user_function(calls, until);
     }
 }
 
@@ -147,7 +161,7 @@ static inline void take_mpi(struct main_calls *calls, const struct event *event)
     for (uint32_t other = 0; values[kind] == 0 && other < MPI_KIND_COUNT; other++) {
         kind = other;
     }
-    calls->progress.mpi_call = (struct callee){calls->meanings->types[kind], values[kind]};
+    calls->progress.mpi_kind = kind;
 }
 
 static void take_user_function(struct vector *functions, uint64_t value)
@@ -180,5 +194,6 @@ void main_calls_visit(struct main_calls *calls, const struct slice *slice)
         output_post(calls->output, &calls->rows, &slice->place);
         calls->progress = (struct progress){0};
         calls->functions.count = 0;
+        map_free(&calls->times);
     }
 }

@@ -92,6 +92,22 @@ static struct mpi_call *take_call_event(struct call_tracker *tracker, struct mpi
     return call;
 }
 
+/* Apart, so that the common events need no indirect jump. */
+NEVER_INLINE void take_rare_detail(struct call_tracker *tracker, struct mpi_call *open,
+                             const struct event *event)
+{
+    if (event->kind == KIND_MPI_ROOT) {
+        details_at(tracker, open, event->time)->is_root = event->value != 0;
+    } else if (event->kind == KIND_MPI_SENT_SIZE) {
+        details_at(tracker, open, event->time)->sends = event->value != 0;
+    } else if (event->kind == KIND_MPI_RECEIVED_SIZE) {
+        details_at(tracker, open, event->time)->receives = event->value != 0;
+    } else if (event->kind == KIND_LATEST) {
+        tracker->latest_event = event->time;
+        tracker->has_events = true;
+    }
+}
+
 void call_tracker_take(struct call_tracker *tracker, const struct event *events, size_t count,
                        uint64_t duration)
 {
@@ -111,19 +127,12 @@ void call_tracker_take(struct call_tracker *tracker, const struct event *events,
             details_at(tracker, open, event->time)->caller = event->value;
         } else if (event->kind == KIND_CALLER_LINE) {
             details_at(tracker, open, event->time)->caller_line = event->value;
-        } else if (event->kind == KIND_MPI_ROOT) {
-            details_at(tracker, open, event->time)->is_root = event->value != 0;
-        } else if (event->kind == KIND_MPI_SENT_SIZE) {
-            details_at(tracker, open, event->time)->sends = event->value != 0;
-        } else if (event->kind == KIND_MPI_RECEIVED_SIZE) {
-            details_at(tracker, open, event->time)->receives = event->value != 0;
         } else if (event->kind == KIND_MPI_COMMUNICATOR) {
             struct call_details *details = details_at(tracker, open, event->time);
             details->communicator = event->value;
             details->has_communicator = true;
-        } else if (event->kind == KIND_LATEST) {
-            tracker->latest_event = event->time;
-            tracker->has_events = true;
+        } else {
+            take_rare_detail(tracker, open, event);
         }
     }
 }

@@ -41,7 +41,7 @@ static void add_region(struct builder *builder, struct interval span, uint64_t u
         .start = span.start,
         .end = span.end,
         .uncut_end = uncut_end,
-        .function = (uint32_t)map_index_of(&list->functions, function),
+        .function = (uint32_t)(function - (struct region_function *)list->functions.entries.items),
         .is_complete = is_complete,
     };
     list->count++;
@@ -54,6 +54,10 @@ static void close_region(struct builder *builder, uint64_t end, bool is_complete
     const struct interval *intervals = windows->intervals.items;
     uint64_t start = builder->start;
 
+    if (windows_first_holds(windows, start) && windows_first_holds(windows, end)) {
+        add_region(builder, (struct interval){start, end}, end, is_complete);
+        return;
+    }
     if (start == end) {
         if (windows_hold(windows, start)) {
             add_region(builder, (struct interval){start, end}, end, is_complete);
