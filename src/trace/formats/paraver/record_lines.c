@@ -223,15 +223,21 @@ __attribute__((flatten)) enum line_outcome record_lines(const struct line_rules 
                                                         const struct scanned_lines *lines,
                                                         size_t *next, struct error *error)
 {
+    const struct line_rules own_rules = *rules; /* which no record can overwrite */
+    const uint16_t *line_end = lines->line_ends + *next;
+    const uint16_t *last_end = lines->line_ends + lines->line_count;
+    const uint64_t *fields = lines->fields + (*next > 0 ? line_end[-1] : 0);
     enum line_outcome outcome = LINE_RECORDED;
-    size_t line = *next;
-    size_t start = line > 0 ? lines->line_ends[line - 1] : 0;
 
-    for (size_t count = lines->line_count; line < count && outcome == LINE_RECORDED; line++) {
-        size_t end = lines->line_ends[line];
-        outcome = take_line(rules, recorder, lines->fields + start, end - start, error);
-        start = end;
+    while (line_end < last_end) {
+        const uint64_t *end = lines->fields + *line_end++;
+
+        outcome = take_line(&own_rules, recorder, fields, (size_t)(end - fields), error);
+        if (UNLIKELY(outcome != LINE_RECORDED)) {
+            break;
+        }
+        fields = end;
     }
-    *next = line;
+    *next = (size_t)(line_end - lines->line_ends);
     return outcome;
 }
