@@ -5,14 +5,22 @@
 #include "trace/phases/edges.h"
 #include "trace/phases/poll.h"
 
+enum {
+    TRANSCRIPT_DIVISOR = 16 /* freed before the analyses take their shares */
+};
+
 struct poll {
     struct vector votes;              /* of all workers, by rank */
     uint32_t own_ranks[SECOND_POLL];  /* that this worker asked */
     struct vector loops[SECOND_POLL]; /* and what they have */
     size_t own_count;
+
+    /* The lowest rank mostly wins, so its owner keeps its sequence. */
+    bool keeps_lowest;
+    struct sequence lowest;
 };
 
-static struct poll take_poll(struct rank_reader *reader, enum poll_size size)
+static struct poll take_poll(struct rank_reader *reader, enum poll_size size, struct spool *spool)
 {
     struct trace_job *work = reader->work;
     struct poll poll = {.votes = VECTOR_OF(struct vote)};
@@ -23,11 +31,21 @@ static struct poll take_poll(struct rank_reader *reader, enum poll_size size)
     for (size_t i = 0; i < voters.count; i++) {
         if (rank_reader_has(reader, ranks[i])) {
             struct sequence sequence = rank_reader_open(reader, ranks[i]);
+
+            if (i == 0) {
+                sequence_keep(&sequence, spool);
+            }
+
             struct vote vote = poll_ask(&sequence, ranks[i], &poll.loops[poll.own_count]);
 
             poll.own_ranks[poll.own_count++] = ranks[i];
             vector_append(&poll.votes, &vote, 1);
-            sequence_close(&sequence);
+            if (i == 0) {
+                poll.keeps_lowest = true;
+                poll.lowest = sequence;
+            } else {
+                sequence_close(&sequence);
+            }
         }
     }
     team_gather_all(work->job->team, &poll.votes);
@@ -38,9 +56,25 @@ static struct poll take_poll(struct rank_reader *reader, enum poll_size size)
 static void poll_free(struct poll *poll)
 {
     vector_free(&poll->votes);
+    if (poll->keeps_lowest) {
+        sequence_close(&poll->lowest);
+    }
     for (size_t i = 0; i < poll->own_count; i++) {
         vector_free(&poll->loops[i]);
     }
+}
+
+static void find_edges(struct rank_reader *reader, struct poll *poll, size_t own)
+{
+    if (own == 0 && poll->keeps_lowest) {
+        sequence_rewind(&poll->lowest);
+        edges_find(&poll->lowest, &poll->loops[own], &reader->work->phases);
+        return;
+    }
+
+    struct sequence sequence = rank_reader_open(reader, poll->own_ranks[own]);
+    edges_find(&sequence, &poll->loops[own], &reader->work->phases);
+    sequence_close(&sequence);
 }
 
 /* Collective. The winner's owner gets the loops. Returns false if its own scratch file fails. */
@@ -49,23 +83,25 @@ static bool search(struct trace_job *work, struct error *error)
     const struct application *application =
         header_application(&work->trace.header, (uint32_t)work->options->application);
     struct rank_reader reader = rank_reader_make(work);
-    struct poll poll = take_poll(&reader, FIRST_POLL);
+    struct spool *spool = job_create_spool(work->job, TRANSCRIPT_DIVISOR);
+    struct poll poll = take_poll(&reader, FIRST_POLL, spool);
 
     if (!poll_is_unanimous(&poll.votes) && poll.votes.count < application->live_rank_count) {
         poll_free(&poll);
-        poll = take_poll(&reader, SECOND_POLL);
+        poll = take_poll(&reader, SECOND_POLL, spool);
     }
 
     const struct vote *winner = poll_winner(&poll.votes, &work->phases.no_loop);
     for (size_t i = 0; winner != NULL && i < poll.own_count; i++) {
         if (poll.own_ranks[i] == winner->rank) {
-            struct sequence sequence = rank_reader_open(&reader, winner->rank);
-            edges_find(&sequence, &poll.loops[i], &work->phases);
-            sequence_close(&sequence);
+            find_edges(&reader, &poll, i);
         }
     }
     poll_free(&poll);
-    return rank_reader_finish(&reader, error);
+
+    bool ok = rank_reader_finish(&reader, error) && spool_check(spool, error);
+    job_destroy_spool(work->job, spool);
+    return ok;
 }
 
 /* Collective. The one worker that has loops gives them to the others, piece by piece. */

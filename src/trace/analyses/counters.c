@@ -2,7 +2,7 @@
  *
  * A reading is the count since the thread's previous reading of that counter. burst_pieces.h shares
  * it among the bursts, and a piece belongs to the region in which it ends. This file merges bursts
- * and readings, and takes a shorter way for nearly all of them.
+ * and readings, and takes a shorter way for streaks of them.
  */
 #include "base/memory.h"
 #include "trace/analyses/counter_sums.h"

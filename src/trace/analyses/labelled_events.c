@@ -73,8 +73,8 @@ static void destroy(void *state)
     free(events);
 }
 
-NEVER_INLINE struct recent_event look_up(struct labelled_events *events,
-                                                             uint32_t type, uint64_t value)
+NEVER_INLINE struct recent_event look_up(struct labelled_events *events, uint32_t type,
+                                         uint64_t value)
 {
     struct event_key key = {type, value};
     const struct event_total *total = MAP_FIND(&events->totals, &key);

@@ -94,7 +94,7 @@ static struct mpi_call *take_call_event(struct call_tracker *tracker, struct mpi
 
 /* Apart, so that the common events need no indirect jump. */
 NEVER_INLINE void take_rare_detail(struct call_tracker *tracker, struct mpi_call *open,
-                             const struct event *event)
+                                   const struct event *event)
 {
     if (event->kind == KIND_MPI_ROOT) {
         details_at(tracker, open, event->time)->is_root = event->value != 0;

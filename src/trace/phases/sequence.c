@@ -41,6 +41,7 @@ void sequence_close(struct sequence *sequence)
 {
     vector_free(&sequence->occurrences);
     map_free(&sequence->symbols);
+    transcript_free(&sequence->transcript);
     cursor_close(&sequence->events);
     call_tracker_free(&sequence->tracker);
     cursor_close(&sequence->callers);
@@ -155,7 +156,7 @@ static void find_more_calls(struct sequence *sequence)
         tracker->calls.count - (tracker->calls.count > 0 && !sequence->has_all_calls);
 }
 
-bool sequence_read(struct sequence *sequence)
+static bool find_occurrences(struct sequence *sequence)
 {
     sequence->occurrences.count = 0;
     if (sequence->next_call == sequence->ready_calls) {
@@ -171,4 +172,28 @@ bool sequence_read(struct sequence *sequence)
         add_call(sequence, &calls[sequence->next_call++]);
     }
     return true;
+}
+
+bool sequence_read(struct sequence *sequence)
+{
+    if (sequence->is_rewound) {
+        return transcript_read(&sequence->transcript, &sequence->occurrences);
+    }
+
+    bool has_more = find_occurrences(sequence);
+    if (sequence->transcript.spool != NULL) {
+        transcript_add(&sequence->transcript, &sequence->occurrences);
+    }
+    return has_more;
+}
+
+void sequence_keep(struct sequence *sequence, struct spool *spool)
+{
+    sequence->transcript = transcript_make(spool);
+}
+
+void sequence_rewind(struct sequence *sequence)
+{
+    sequence->is_rewound = true;
+    sequence->occurrences.count = 0;
 }

@@ -7,14 +7,8 @@
 #include "trace/analyses/mpi_calls.h"
 #include "trace/analyses/region_list.h"
 #include "trace/phases/symbols.h"
+#include "trace/phases/transcript.h"
 #include "trace/records/trace.h"
-
-struct occurrence {
-    uint64_t previous_end; /* where the computation that leads to it begins */
-    uint64_t start;
-    uint64_t end;
-    uint32_t symbol;
-};
 
 /* All of it is borrowed. */
 struct sequence_source {
@@ -36,6 +30,9 @@ struct sequence {
     bool has_init;
     bool has_finalize;
 
+    struct transcript transcript; /* its spool is NULL unless one is kept */
+    bool is_rewound;
+
     const struct trace *trace;
     struct cursor events;
     struct call_tracker tracker;
@@ -55,6 +52,14 @@ void sequence_close(struct sequence *sequence);
 
 /* Replaces the occurrences by the next ones, perhaps none. Returns false after the last. */
 bool sequence_read(struct sequence *sequence);
+
+/* Before the first read, makes it keep a transcript in the borrowed spool. */
+void sequence_keep(struct sequence *sequence, struct spool *spool);
+
+/* After the last read of a sequence that is kept, starts it again. It then needs neither the shard
+ * nor the spool of regions.
+ */
+void sequence_rewind(struct sequence *sequence);
 
 static inline const struct symbol *sequence_symbol(const struct sequence *sequence, uint32_t number)
 {

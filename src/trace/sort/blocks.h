@@ -1,4 +1,4 @@
-/* Fixed-size records, packed in blocks to about a quarter of their size.
+/* Fixed-size records, packed in blocks to about a third of their size.
  *
  * Fresh memory, scratch files and the network all cost more for each byte than packing does. A
  * record is taken as 32-bit words. A word that rises from record to record, like a time, is
