@@ -134,7 +134,7 @@ static bool write_scaling(struct request *request, struct error *error)
     request->study.timings.by = is_profile ? request->by : NULL;
     if (study_is_asked_for(&request->study) || request->top != NOT_GIVEN) {
         return is_profile ? write_study(request, error)
-                          : FAIL_USAGE(error, "--predict, --metric, --inclusive, --where and --top "
+                          : FAIL_USAGE(error, "--predict, --metric, --derive, --inclusive, --where and --top "
                                               "apply only to profiles");
     }
     return write_table(request, error) ||

@@ -14,6 +14,8 @@ const struct flag study_flags[] = {
      "name the regions that will dominate at size N; needs runs of four sizes", 0},
     {"metric", "NAME", flag_text, OPTION(timings.metric),
      "this metric, and not the one most like wall time", 0},
+    {"derive", "'NAME = FORMULA'", flag_texts, OPTION(timings.derive),
+     "a further metric, as for 'show'; the last one is the default of --metric", 0},
     {"inclusive", NULL, flag_switch, OPTION(timings.inclusive),
      "count a region's callees as part of it", 0},
     {"where", "KEY=VALUE", flag_texts, OPTION(timings.where),
@@ -23,10 +25,11 @@ const struct flag study_flags[] = {
 
 struct study_options study_options_make(void)
 {
-    return (struct study_options){.timings.where = VECTOR_OF(const char *)};
+    return (struct study_options){.timings = {.where = VECTOR_OF(const char *), .derive = VECTOR_OF(const char *)}};
 }
 
 void study_options_free(struct study_options *options)
 {
     vector_free(&options->timings.where);
+    vector_free(&options->timings.derive);
 }

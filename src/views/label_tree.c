@@ -1,6 +1,7 @@
 #include "views/label_tree.h"
 
 #include "base/text.h"
+#include "views/writers/symbols.h"
 
 struct item_key {
     int32_t parent;
@@ -53,15 +54,17 @@ const char *label_tree_name(const struct label_tree *tree, int32_t item)
     return string_set_text(&tree->names, item_at(tree, item)->key.name);
 }
 
-const char *label_tree_path(const struct label_tree *tree, int32_t item, const char *separator,
-                            size_t most, struct vector *path)
+/* Names are demangled into `texts`, unless that is NULL. */
+static const char *spell_path(const struct label_tree *tree, int32_t item, const char *separator,
+                              size_t most, struct arena *texts, struct vector *path)
 {
     struct vector names = VECTOR_OF(const char *);
     int32_t root = label_tree_root(tree, item);
 
     for (; item != root && names.count <= most; item = label_tree_parent(tree, item)) {
         const char *name = names.count < most ? label_tree_name(tree, item) : "...";
-        vector_append(&names, &name, 1);
+
+        *(const char **)vector_push(&names) = texts != NULL ? human_symbol(texts, name) : name;
     }
 
     path->count = 0;
@@ -71,4 +74,20 @@ const char *label_tree_path(const struct label_tree *tree, int32_t item, const c
     }
     vector_free(&names);
     return text_string(path);
+}
+
+const char *label_tree_path(const struct label_tree *tree, int32_t item, const char *separator,
+                            size_t most, struct vector *path)
+{
+    return spell_path(tree, item, separator, most, NULL, path);
+}
+
+const char *label_tree_caption(const struct label_tree *tree, int32_t item, size_t most,
+                               struct vector *path)
+{
+    struct arena texts = {0};
+    const char *caption = spell_path(tree, item, " > ", most, &texts, path);
+
+    arena_free(&texts);
+    return caption;
 }

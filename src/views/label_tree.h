@@ -37,4 +37,8 @@ const char *label_tree_name(const struct label_tree *tree, int32_t item);
 const char *label_tree_path(const struct label_tree *tree, int32_t item, const char *separator,
                             size_t most, struct vector *path);
 
+/* The same for people, with " > " between names that are demangled. */
+const char *label_tree_caption(const struct label_tree *tree, int32_t item, size_t most,
+                               struct vector *path);
+
 #endif

@@ -50,6 +50,9 @@ bool comparison_refuse_choices(const struct comparison *comparison, const char *
 {
     const struct comparison_options *options = comparison->options;
 
+    if (options->derive.count > 0) {
+        return FAIL_USAGE(error, "--derive does not apply to %s", subject);
+    }
     if (options->group_by.count > 0) {
         return FAIL_USAGE(error, "--group-by does not apply to %s", subject);
     }

@@ -7,6 +7,7 @@
 #include "views/compare/traces.h"
 #include "views/compare/trees.h"
 #include "views/formats/registry.h"
+#include "views/profile/formula.h"
 
 #define HDF5_SIGNATURE "\x89HDF"
 
@@ -64,6 +65,7 @@ static bool compare_profiles(struct comparison *comparison, struct result *const
 
     for (size_t i = 0; ok && i < count; i++) {
         ok = profile_load(&profiles[i], results[i], error) &&
+             formulas_add(&profiles[i], &comparison->options->derive, error) &&
              warn_of_omissions(comparison, results[i], error);
     }
     for (const struct format_hooks *const *hooks = all_format_hooks; ok && *hooks != NULL;
@@ -144,7 +146,9 @@ static bool compare_files(struct comparison *comparison, struct error *error)
     struct result **new_results = results + options->files[SIDE_OLD].count;
     bool ok = open_side(&options->files[SIDE_NEW], new_results, error) &&
               (options->model == NOT_GIVEN || result_kind(*new_results) == RESULT_TRACE ||
-               FAIL_USAGE(error, "--model does not apply to profiles"));
+               FAIL_USAGE(error, "--model does not apply to profiles")) &&
+              (options->derive.count == 0 || result_kind(*new_results) == RESULT_PROFILE ||
+               FAIL_USAGE(error, "--derive does not apply to traces"));
 
     if (ok) {
         ok = open_side(&options->files[SIDE_OLD], results, error)

@@ -5,6 +5,7 @@
 
 #include "views/compare/noise.h"
 #include "views/writers/numbers.h"
+#include "views/writers/symbols.h"
 
 /* Each has the risk of a false alarm to itself. So the run's total is not drowned by its many
  * nodes, nor they by counts and fractions that cannot regress.
@@ -97,9 +98,18 @@ static bool is_selected(const struct changes *changes, const struct change *chan
 {
     const char *metric = change->quantity.metric;
 
-    return change->quantity.is_premise ||
-           patterns_select(selected, label_tree_name(&changes->items, change->key.item)) ||
-           (metric[0] != '\0' && patterns_match(selected, metric));
+    if (selected->count == 0 || change->quantity.is_premise) {
+        return true;
+    }
+
+    struct arena texts = {0};
+    const char *name = label_tree_name(&changes->items, change->key.item);
+    bool matches = patterns_match(selected, name) ||
+                   (metric[0] != '\0' && patterns_match(selected, metric)) ||
+                   patterns_match(selected, human_symbol(&texts, name));
+
+    arena_free(&texts);
+    return matches;
 }
 
 static bool has_runs_enough(const struct change *change)

@@ -1,4 +1,6 @@
 /* Caliper's json-split: a row for each rank and node. One rank's values are held at a time. */
+#include <math.h>
+
 #include "base/integers.h"
 #include "views/export/tree_export.h"
 
@@ -107,18 +109,40 @@ static bool take_values(void *context, const struct table *piece, struct error *
     return true;
 }
 
+struct rank_place {
+    const struct split *split;
+    int32_t place;
+    int32_t group;
+};
+
+/* A metric_reader, for the rank that is held. */
+static double read_metric(const void *context, int32_t metric)
+{
+    const struct rank_place *at = context;
+    const struct pivot *pivot = &at->split->export->pivot;
+    const struct pivot_column *column = pivot_column(pivot, metric, at->group);
+
+    if (column == NULL) {
+        return NAN;
+    }
+
+    struct cell_key key = {at->place, (int32_t)map_index_of(&pivot->columns, column)};
+    const struct over_runs *cell = map_find(&at->split->cells, &key);
+    return cell != NULL ? over_runs_finish(cell, column->rules).combined / pivot_divisor(pivot, column) : 0;
+}
+
 static void write_row(struct split *split, int32_t rank, int32_t place)
 {
     const struct tree_export *export = split->export;
 
     json_begin_array(&split->json);
     for (size_t i = 0; i < export->columns.count; i++) {
-        const struct pivot_column *column = export_column(export, i)->source;
-        const struct over_runs *cell =
-            map_find(&split->cells, &(struct cell_key){place, (int32_t)i});
-        double value = cell != NULL ? over_runs_finish(cell, column->rules).combined : 0;
+        struct column_key key = export_column(export, i)->source->key;
+        const struct formula *formula = formula_of(&export->profile, key.metric);
+        const struct rank_place at = {split, place, key.group};
 
-        json_real(&split->json, value / pivot_divisor(&export->pivot, column));
+        json_real(&split->json, formula != NULL ? formula_value(formula, read_metric, &at)
+                                                : read_metric(&at, key.metric));
     }
     json_integer(&split->json, rank);
     json_integer(&split->json, place);
@@ -212,7 +236,7 @@ static bool write_split(const struct tree_export *export, FILE *stream, struct e
 static bool write_view(struct result *result, const struct view_options *options, FILE *stream,
                        struct error *error)
 {
-    return export_tree(result, options, ALL_METRICS, write_split, stream, error);
+    return export_tree(result, options, WITH_OPERANDS, write_split, stream, error);
 }
 
 const struct view caliper_json_view = {

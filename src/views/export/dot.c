@@ -10,6 +10,7 @@
 #include "views/formats/registry.h"
 #include "views/writers/dot_text.h"
 #include "views/writers/numbers.h"
+#include "views/writers/symbols.h"
 
 enum {
     LONGEST_CAPTION = 60, /* in bytes */
@@ -96,9 +97,11 @@ static void write_looks(const struct tree_export *export, int32_t node, FILE *st
     const struct hot_tree *tree = &export->tree;
     const struct hot_node *hot = &tree->nodes[node];
     struct vector caption = VECTOR_OF(char);
+    struct arena texts = {0};
     double own = tree->measure.self != ABSENT_METRIC ? hot->self.value : hot->subtotal;
 
-    append_caption(&caption, profile_node(&export->profile, node)->label);
+    append_caption(&caption, human_symbol(&texts, profile_node(&export->profile, node)->label));
+    arena_free(&texts);
     if (export->subset.group_key != NULL) {
         append_groups(export, node, &caption);
     } else {

@@ -14,9 +14,6 @@ static bool write_csv(const struct tree_export *export, FILE *stream, struct err
     for (size_t i = 0; i < export->columns.count; i++) {
         csv_text(&csv, export_column(export, i)->title);
     }
-    for (size_t i = 0; i < export->derived.columns.count; i++) {
-        csv_text(&csv, derived_column(&export->derived, i)->title);
-    }
     csv_end_row(&csv);
 
     for (size_t place = 0; place < export->order.count; place++) {
@@ -28,9 +25,6 @@ static bool write_csv(const struct tree_export *export, FILE *stream, struct err
         for (size_t i = 0; i < export->columns.count; i++) {
             csv_real(&csv,
                      pivot_value(&export->pivot, node->node, export_column(export, i)->source));
-        }
-        for (size_t i = 0; i < export->derived.columns.count; i++) {
-            csv_real(&csv, derived_value(&export->derived, i, node->node));
         }
         csv_end_row(&csv);
     }
@@ -54,7 +48,6 @@ static bool write_json(const struct tree_export *export, FILE *stream, struct er
             json_real(json_key(&json, column->title),
                       pivot_value(&export->pivot, node, column->source));
         }
-        json_derived_values(&json, export, node);
         json_end_object(&json);
         json_end_object(&json);
     }
@@ -79,7 +72,7 @@ const struct view tree_csv_view = {
     .name = "csv",
     .summary = "a call tree, with a line for each node",
     .kinds = FOR_PROFILES,
-    .flags = TREE_EXPORT_FLAGS " per-rank derive",
+    .flags = TREE_EXPORT_FLAGS " per-rank",
     .write = write_csv_view,
 };
 
@@ -87,6 +80,6 @@ const struct view tree_json_view = {
     .name = "json",
     .summary = "a call tree, with an object for each node",
     .kinds = FOR_PROFILES,
-    .flags = TREE_EXPORT_FLAGS " per-rank derive",
+    .flags = TREE_EXPORT_FLAGS " per-rank",
     .write = write_json_view,
 };

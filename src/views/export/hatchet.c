@@ -38,7 +38,7 @@ static const struct {
 struct literal {
     const struct tree_export *export;
     struct json json;
-    const char *(*titles)[STATISTIC_COUNT]; /* by column; NULL where a metric has that name */
+    const char *(*titles)[STATISTIC_COUNT]; /* by column; NULL for --derive, or a name in use */
     struct vector calls; /* struct edge_row: those that the tree lacks, by their caller's place */
     size_t *first_calls; /* of each place there, and the end */
     struct arena texts;
@@ -61,7 +61,8 @@ static void name_statistics(struct literal *literal)
                                              export_column(export, i)->title);
             uint32_t number = 0;
 
-            if (!string_set_find(&export->titles, title, strlen(title), &number)) {
+            if (!string_set_find(&export->titles, title, strlen(title), &number) &&
+                formula_of(&export->profile, export_column(export, i)->metric.metric) == NULL) {
                 literal->titles[i][statistic] = title;
             }
         }
@@ -88,14 +89,6 @@ static void describe_metrics(struct literal *literal)
                 json_describe_metric(json_key(json, metric.name), &metric);
             }
         }
-    }
-    for (size_t i = 0; i < export->derived.columns.count; i++) {
-        const struct metric_row metric = {.name = derived_column(&export->derived, i)->title,
-                                          .unit = "",
-                                          .scope = "none",
-                                          .combine = "mean"};
-
-        json_describe_metric(json_key(json, metric.name), &metric);
     }
     json_end_object(json);
 }
@@ -129,7 +122,6 @@ static void write_metrics(struct literal *literal, int32_t node)
         const struct export_column *column = export_column(export, i);
         json_real(json_key(json, column->title), pivot_value(&export->pivot, node, column->source));
     }
-    json_derived_values(json, export, node);
 
     for (size_t i = 0; i < export->columns.count; i++) {
         const struct pivot_column *column = export_column(export, i)->source;
@@ -285,6 +277,6 @@ const struct view hatchet_view = {
     .name = "hatchet",
     .summary = "a call tree as Hatchet's literal JSON, with the statistics as metrics",
     .kinds = FOR_PROFILES,
-    .flags = TREE_EXPORT_FLAGS " per-rank derive",
+    .flags = TREE_EXPORT_FLAGS " per-rank",
     .write = write_view,
 };

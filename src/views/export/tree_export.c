@@ -19,9 +19,14 @@ static void choose_metrics(const struct tree_export *export, const struct view_o
         const struct metric_row *row = profile_metric(&export->profile, metric);
         bool is_of_measure =
             strcmp(row->quantity, measure->name) == 0 && strcmp(row->unit, measure->unit) == 0;
+        const struct formula *formula = formula_of(&export->profile, metric);
 
-        wants_metric[metric] =
-            values == ALL_METRICS ? options->metric == NULL || is_of_measure : metric == additive;
+        wants_metric[metric] = values == ADDITIVE_METRIC
+                                   ? metric == additive
+                                   : options->metric == NULL || is_of_measure || formula != NULL;
+        if (formula != NULL && values == WITH_OPERANDS) {
+            formula_mark_metrics(formula, wants_metric);
+        }
     }
 }
 
@@ -131,8 +136,7 @@ static bool load_values(struct tree_export *export, const struct view_options *o
         choice = (struct pivot_choice){NULL, wants_metric, &export->tree.measure};
     }
 
-    bool ok = pivot_load(&export->pivot, &export->subset, choice, error) &&
-              derived_load(&export->derived, &export->subset, &options->derive, is_kept, error);
+    bool ok = pivot_load(&export->pivot, &export->subset, choice, error);
     if ((size_t) export->subset.run_count < profile->runs.rows.count ||
         export->subset.rank != NO_RANK) {
         drop_unreached(export, is_kept);
@@ -152,6 +156,7 @@ bool export_tree(struct result *result, const struct view_options *options,
     struct tree_export export = {.order = VECTOR_OF(int32_t),
                                  .columns = VECTOR_OF(struct export_column)};
     bool ok = profile_load(&export.profile, result, error) &&
+              formulas_add(&export.profile, &options->derive, error) &&
               subset_make(&export.subset, &export.profile, &chosen, error) &&
               hot_tree_load(&export.tree, &export.subset, options->metric, error) &&
               load_values(&export, options, values, error) && write(&export, stream, error);
@@ -161,7 +166,6 @@ bool export_tree(struct result *result, const struct view_options *options,
     vector_free(&export.columns);
     free(export.places);
     vector_free(&export.order);
-    derived_free(&export.derived);
     pivot_free(&export.pivot);
     hot_tree_free(&export.tree);
     subset_free(&export.subset);
@@ -177,14 +181,6 @@ void json_describe_metric(struct json *json, const struct metric_row *metric)
     json_string(json_key(json, "scope"), metric->scope);
     json_string(json_key(json, "combine"), metric->combine);
     json_end_object(json);
-}
-
-void json_derived_values(struct json *json, const struct tree_export *export, int32_t node)
-{
-    for (size_t i = 0; i < export->derived.columns.count; i++) {
-        json_real(json_key(json, derived_column(&export->derived, i)->title),
-                  derived_value(&export->derived, i, node));
-    }
 }
 
 void json_locate_node(struct json *json, const struct node_row *node)

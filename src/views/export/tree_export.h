@@ -7,11 +7,12 @@
 #define SHARDPROF_VIEWS_EXPORT_TREE_EXPORT_H
 
 #include "base/string_set.h"
-#include "views/profile/derived.h"
+#include "views/profile/formula.h"
 #include "views/profile/hot_tree.h"
+#include "views/profile/pivot.h"
 #include "views/writers/json.h"
 
-#define TREE_EXPORT_FLAGS "metric depth min-percent rank run where group-by"
+#define TREE_EXPORT_FLAGS "metric depth min-percent rank run where group-by derive"
 
 enum {
     NOT_KEPT = -1
@@ -28,7 +29,6 @@ struct tree_export {
     struct subset subset;
     struct hot_tree tree; /* of the measure that --min-percent refers to */
     struct pivot pivot;
-    struct derived derived;
 
     struct vector order;   /* int32_t: the kept nodes, parents first and siblings by number */
     int32_t *places;       /* of each node in `order`, or NOT_KEPT */
@@ -38,7 +38,8 @@ struct tree_export {
 };
 
 enum export_values {
-    ALL_METRICS,    /* or, with --metric, all forms of that quantity; of the kept nodes */
+    ALL_METRICS,    /* or, with --metric, that quantity and the derived ones; of the kept nodes */
+    WITH_OPERANDS, /* those, and the ones that --derive reads */
     ADDITIVE_METRIC /* the measure's self metric or, failing that, its inclusive one; of all nodes
                      */
 };
@@ -66,9 +67,6 @@ const char *export_group_name(const struct tree_export *export, int32_t group);
 
 /* An object with the name, unit, scope and rule of combination. */
 void json_describe_metric(struct json *json, const struct metric_row *metric);
-
-/* A member for each column of --derive. */
-void json_derived_values(struct json *json, const struct tree_export *export, int32_t node);
 
 /* The members type, file, line and module, of which the last three only if they are known. */
 void json_locate_node(struct json *json, const struct node_row *node);

@@ -3,78 +3,112 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "views/profile/formula.h"
 
-struct place {
-    const struct pivot *pivot;
-    int32_t node;
-    int32_t group;
+struct operand {
+    struct cell_key key;
+    double combined;
+    double sum;
 };
 
-static void add_columns(struct derived *derived, const struct subset *subset,
-                        const struct formula *formula)
-{
-    for (size_t i = 0; i < subset->groups.count; i++) {
-        const struct run_group *group = vector_at(&subset->groups, i);
-        const char *title = group->name != NULL ? arena_format(&derived->texts, "%s: %s",
-                                                               group->name, formula->name)
-                                                : formula->name;
+struct place {
+    const struct derived_scan *scan;
+    int32_t node;
+    bool reads_sum;
+};
 
-        vector_append(&derived->columns, &(struct derived_column){formula, (int32_t)i, title}, 1);
+struct derived_scan derived_scan_make(const struct profile *profile, statistics_visitor *visit,
+                                      void *context)
+{
+    struct derived_scan scan = {
+        .profile = profile,
+        .visit = visit,
+        .context = context,
+        .is_read = allocate(profile->metrics.rows.count, sizeof(bool)),
+        .is_measured = allocate(profile->metrics.rows.count, sizeof(bool)),
+        .nodes = MAP_OF(int32_t, int32_t),
+        .operands = MAP_OF(struct operand, struct cell_key),
+    };
+
+    for (size_t i = 0; i < profile->formulas.count; i++) {
+        formula_mark_metrics(vector_at(&profile->formulas, i), scan.is_read);
     }
+    return scan;
 }
 
-bool derived_load(struct derived *derived, const struct subset *subset,
-                  const struct vector *definitions, const bool *wants_node, struct error *error)
-{
-    *derived = (struct derived){.formulas = VECTOR_OF(struct formula),
-                                .columns = VECTOR_OF(struct derived_column)};
-    if (definitions->count == 0) {
-        return true;
-    }
-    for (size_t i = 0; i < definitions->count; i++) {
-        if (!formula_parse(&derived->formulas, *(const char **)vector_at(definitions, i),
-                           subset->profile, error)) {
-            return false;
-        }
-    }
-
-    bool *wants_metric = allocate(subset->profile->metrics.rows.count, sizeof *wants_metric);
-    for (size_t i = 0; i < derived->formulas.count; i++) {
-        formula_mark_metrics(vector_at(&derived->formulas, i), wants_metric);
-        add_columns(derived, subset, vector_at(&derived->formulas, i));
-    }
-
-    bool ok = pivot_load(&derived->pivot, subset,
-                         (struct pivot_choice){wants_node, wants_metric, NULL}, error);
-    free(wants_metric);
-    return ok;
-}
-
-void derived_free(struct derived *derived)
-{
-    formulas_free(&derived->formulas);
-    vector_free(&derived->columns);
-    pivot_free(&derived->pivot);
-    arena_free(&derived->texts);
-}
-
-/* Only a sum that is absent is 0, and only if the group's runs measured it somewhere. */
-static double read_metric(const void *context, int32_t metric)
+static double read_operand(const void *context, int32_t metric)
 {
     const struct place *place = context;
-    const struct pivot_column *column = pivot_column(place->pivot, metric, place->group);
+    const struct operand *operand =
+        map_find(&place->scan->operands, &(struct cell_key){place->node, metric});
 
-    if (column == NULL ||
-        (!column->rules.is_summable && pivot_cell(place->pivot, place->node, column) == NULL)) {
-        return NAN;
+    if (operand == NULL) {
+        return rules_of_metric(place->scan->profile, metric).is_summable ? 0 : NAN;
     }
-    return pivot_value(place->pivot, place->node, column);
+    return place->reads_sum ? operand->sum : operand->combined;
 }
 
-double derived_value(const struct derived *derived, size_t column, int32_t node)
+/* As among the stored rows, a sum of 0 is left out. */
+static void visit_formula(const struct derived_scan *scan, const struct formula *formula)
 {
-    const struct derived_column *chosen = derived_column(derived, column);
+    const int32_t *nodes = scan->nodes.entries.items;
+    bool is_ratio = formula_is_ratio(scan->profile, formula->metric);
+    struct statistics_row row = {.run = scan->run,
+                                 .metric = formula->metric,
+                                 .min = NAN,
+                                 .max = NAN,
+                                 .mean = NAN,
+                                 .stddev = NAN,
+                                 .rank_imbalance = NAN,
+                                 .thread_imbalance = NAN};
 
-    return formula_value(chosen->formula, read_metric,
-                         &(struct place){&derived->pivot, node, chosen->group});
+    for (size_t i = 0; i < scan->nodes.entries.count; i++) {
+        row.node = nodes[i];
+        row.combined = formula_value(formula, read_operand, &(struct place){scan, row.node, false});
+        row.sum = formula_value(formula, read_operand, &(struct place){scan, row.node, !is_ratio});
+        if (!isnan(row.combined) && (is_ratio || row.combined != 0)) {
+            scan->visit(scan->context, &row);
+        }
+    }
+}
+
+static void finish_run(struct derived_scan *scan)
+{
+    const struct profile *profile = scan->profile;
+
+    for (size_t i = 0; i < profile->formulas.count; i++) {
+        if (formula_has_metrics(vector_at(&profile->formulas, i), scan->is_measured)) {
+            visit_formula(scan, vector_at(&profile->formulas, i));
+        }
+    }
+    memset(scan->is_measured, 0, profile->metrics.rows.count * sizeof *scan->is_measured);
+    map_free(&scan->nodes);
+    map_free(&scan->operands);
+}
+
+void derived_scan_take(void *context, const struct statistics_row *row)
+{
+    struct derived_scan *scan = context;
+
+    if (row->run != scan->run) {
+        finish_run(scan);
+        scan->run = row->run;
+    }
+
+    scan->is_measured[row->metric] = true;
+    map_enter(&scan->nodes, &row->node, NULL);
+    if (scan->is_read[row->metric]) {
+        struct cell_key key = {row->node, row->metric};
+
+        *(struct operand *)map_enter(&scan->operands, &key, NULL) =
+            (struct operand){key, row->combined, row->sum};
+    }
+    scan->visit(scan->context, row);
+}
+
+void derived_scan_finish(struct derived_scan *scan)
+{
+    finish_run(scan);
+    free(scan->is_measured);
+    free(scan->is_read);
 }

@@ -1,40 +1,33 @@
-/* The columns of --derive: one for each formula and group. A formula is evaluated after its metrics
- * are combined over threads, ranks and runs, so a ratio is one of sums and not a mean of ratios.
+/* Rows of /statistics for the metrics of --derive, made from a run's stored rows.
+ *
+ * A formula is evaluated after its metrics are combined over threads and ranks, so nothing is known
+ * of a single thread, and those columns are NaN. A run that lacks one of the metrics gets no rows.
  */
 #ifndef SHARDPROF_VIEWS_PROFILE_DERIVED_H
 #define SHARDPROF_VIEWS_PROFILE_DERIVED_H
 
-#include "views/profile/formula.h"
-#include "views/profile/pivot.h"
+#include "base/map.h"
+#include "views/profile/subset.h"
 
-struct derived_column {
-    const struct formula *formula;
-    int32_t group;
-    const char *title; /* "ipc", or "ranks=8: ipc" */
+struct derived_scan {
+    const struct profile *profile;
+    statistics_visitor *visit;
+    void *context;
+    bool *is_read; /* by metric */
+
+    int32_t run;
+    bool *is_measured; /* by metric, in that run */
+    struct map nodes;  /* int32_t: those that have any value there */
+    struct map operands;
 };
 
-struct derived {
-    struct vector formulas; /* struct formula */
-    struct vector columns;  /* struct derived_column */
-    struct pivot pivot;
-    struct arena texts;
-};
+struct derived_scan derived_scan_make(const struct profile *profile, statistics_visitor *visit,
+                                      void *context);
 
-/* `definitions` is a VECTOR_OF(const char *), and may be empty. `wants_node` is by number. Free it
- * while it is zero, or whatever this returns.
- */
-MUST_CHECK bool derived_load(struct derived *derived, const struct subset *subset,
-                             const struct vector *definitions, const bool *wants_node,
-                             struct error *error);
-void derived_free(struct derived *derived);
+/* A statistics_visitor. It passes each row on, and the derived ones after a run's last. */
+void derived_scan_take(void *context, const struct statistics_row *row);
 
-static inline const struct derived_column *derived_column(const struct derived *derived,
-                                                          size_t index)
-{
-    return vector_at(&derived->columns, index);
-}
-
-/* NaN where it has none. */
-double derived_value(const struct derived *derived, size_t column, int32_t node);
+/* Ends the last run, and frees the scan. */
+void derived_scan_finish(struct derived_scan *scan);
 
 #endif

@@ -7,24 +7,15 @@
 #include "base/text.h"
 
 enum {
-    MOST_STEPS = 256,
-
     /* The kinds of step, beside + - * and /. */
     NUMBER = '0',
     METRIC = 'm',
     NEGATE = '~',
 };
 
-struct step {
-    char kind;
-    int32_t metric;
-    double number;
-};
-
 /* Dijkstra's shunting yard. */
 struct parser {
     const struct profile *profile;
-    const struct vector *earlier; /* struct formula */
     const char *rest;
     struct vector steps;
     struct vector waiting; /* char: operators and open brackets */
@@ -58,18 +49,6 @@ static bool read_name(struct parser *parser, const char *what, struct error *err
     return true;
 }
 
-static const struct formula *find_formula(const struct vector *formulas, const char *name)
-{
-    for (size_t i = 0; i < formulas->count; i++) {
-        const struct formula *formula = vector_at(formulas, i);
-
-        if (strcmp(formula->name, name) == 0) {
-            return formula;
-        }
-    }
-    return NULL;
-}
-
 /* How many metrics are "NAME" or "NAME [UNIT]". Sets `found` to one of them. */
 static size_t find_metric(const struct profile *profile, const char *name, int32_t *found)
 {
@@ -91,12 +70,12 @@ static size_t find_metric(const struct profile *profile, const char *name, int32
 static bool add_named(struct parser *parser, struct error *error)
 {
     const char *name = text_string(&parser->name);
-    const struct formula *earlier = find_formula(parser->earlier, name);
-    struct step step = {.kind = METRIC};
+    struct formula_step step = {.kind = METRIC};
     size_t count = find_metric(parser->profile, name, &step.metric);
+    const struct formula *earlier = count > 0 ? formula_of(parser->profile, step.metric) : NULL;
 
     if (earlier != NULL) {
-        vector_append(&parser->steps, earlier->steps.items, earlier->steps.count);
+        vector_append(&parser->steps, earlier->steps, earlier->step_count);
         return true;
     }
     if (count == 0) {
@@ -120,7 +99,7 @@ static bool read_operand(struct parser *parser, struct error *error)
     }
 
     char *end = NULL;
-    vector_append(&parser->steps, &(struct step){NUMBER, .number = strtod(parser->rest, &end)}, 1);
+    vector_append(&parser->steps, &(struct formula_step){NUMBER, .number = strtod(parser->rest, &end)}, 1);
     parser->rest = end;
     return true;
 }
@@ -139,14 +118,14 @@ static void release_operators(struct parser *parser, int least_precedence)
     struct vector *waiting = &parser->waiting;
 
     while (waiting->count > 0 && precedence_of(*(char *)vector_last(waiting)) >= least_precedence) {
-        vector_append(&parser->steps, &(struct step){.kind = *(char *)vector_last(waiting)}, 1);
+        vector_append(&parser->steps, &(struct formula_step){.kind = *(char *)vector_last(waiting)}, 1);
         waiting->count--;
     }
 }
 
 static bool read_expression(struct parser *parser, struct error *error)
 {
-    while (parser->steps.count <= MOST_STEPS && read_operand(parser, error)) {
+    while (parser->steps.count <= MOST_FORMULA_STEPS && read_operand(parser, error)) {
         for (; peek(parser) == ')'; parser->rest++) {
             release_operators(parser, 1);
             if (parser->waiting.count == 0) {
@@ -164,64 +143,164 @@ static bool read_expression(struct parser *parser, struct error *error)
         release_operators(parser, precedence_of(*parser->rest));
         vector_append(&parser->waiting, parser->rest++, 1);
     }
-    return parser->steps.count > MOST_STEPS;
+    return parser->steps.count > MOST_FORMULA_STEPS;
 }
 
-static bool read_formula(struct parser *parser, char **name, struct error *error)
+static bool is_taken(const struct profile *profile, const char *name)
 {
-    int32_t metric = 0;
+    for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
+        const struct metric_row *row = profile_metric(profile, metric);
 
+        if (strcmp(name, row->name) == 0 || strcmp(name, row->quantity) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_formula(struct parser *parser, struct arena *texts, const char **name,
+                         struct error *error)
+{
     if (!read_name(parser, "NAME = FORMULA", error)) {
         return false;
     }
-    *name = duplicate_text(text_string(&parser->name));
+    *name = arena_duplicate(texts, text_string(&parser->name));
     if (peek(parser) != '=') {
         return fail_expecting(parser, "'='", error);
     }
     parser->rest++;
-    if (find_metric(parser->profile, *name, &metric) > 0 ||
-        find_formula(parser->earlier, *name) != NULL) {
+    if (is_taken(parser->profile, *name)) {
         return FAIL(error, "there is a metric '%s' already", *name);
     }
     return read_expression(parser, error) &&
-           (parser->steps.count <= MOST_STEPS ||
-            FAIL(error, "it has more than %d operands and operators", MOST_STEPS));
+           (parser->steps.count <= MOST_FORMULA_STEPS ||
+            FAIL(error, "it has more than %d operands and operators", MOST_FORMULA_STEPS));
 }
 
-bool formula_parse(struct vector *formulas, const char *text, const struct profile *profile,
-                   struct error *error)
+/* Whether it only adds up multiples of metrics, so that a sum of its values is its value of sums. */
+static bool is_linear(const struct formula *formula)
 {
-    struct parser parser = {profile,         formulas,       text, VECTOR_OF(struct step),
-                            VECTOR_OF(char), VECTOR_OF(char)};
-    char *name = NULL;
-    bool ok = read_formula(&parser, &name, error);
+    bool has_metric[MOST_FORMULA_STEPS] = {0};
+    size_t depth = 0;
 
-    vector_append(formulas, &(struct formula){name, parser.steps}, 1);
+    for (size_t i = 0; i < formula->step_count; i++) {
+        char kind = formula->steps[i].kind;
+
+        if (kind == NUMBER || kind == METRIC) {
+            has_metric[depth++] = kind == METRIC;
+        } else if (kind != NEGATE && depth >= 2) {
+            bool right = has_metric[--depth];
+            bool left = has_metric[depth - 1];
+
+            if (kind == '/' ? right : kind == '*' ? left && right : left != right) {
+                return false;
+            }
+            has_metric[depth - 1] = left || right;
+        }
+    }
+    return has_metric[0];
+}
+
+/* A linear formula of sums with one scope is such a sum too. Any other is like a stored ratio. */
+static struct metric_row describe(const struct profile *profile, const struct formula *formula,
+                                  const char *name)
+{
+    const struct metric_row ratio = {formula->metric, name, "", "none", "mean", true, name};
+    struct metric_row sum = {formula->metric, name, NULL, NULL, "sum", true, name};
+
+    if (!is_linear(formula) || profile->merge_by != NULL) {
+        return ratio;
+    }
+    for (size_t i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
+
+        if (step->kind == NUMBER) {
+            sum.unit = "";
+        } else if (step->kind == METRIC) {
+            const struct metric_row *row = profile_metric(profile, step->metric);
+
+            if (strcmp(row->combine, "sum") != 0 ||
+                profile->metric_index[step->metric].has_no_total ||
+                (sum.scope != NULL && strcmp(sum.scope, row->scope) != 0)) {
+                return ratio;
+            }
+            sum.scope = row->scope;
+            sum.unit = sum.unit == NULL || strcmp(sum.unit, row->unit) == 0 ? row->unit : "";
+        }
+    }
+    return sum;
+}
+
+static bool add_formula(struct profile *profile, const char *text, struct error *error)
+{
+    struct parser parser = {profile, text, VECTOR_OF(struct formula_step), VECTOR_OF(char),
+                            VECTOR_OF(char)};
+    const char *name = NULL;
+    bool ok = read_formula(&parser, &profile->texts, &name, error);
+
+    if (ok) {
+        struct formula *formula = vector_push(&profile->formulas);
+
+        formula->metric = (int32_t)profile->metrics.rows.count;
+        formula->step_count = parser.steps.count;
+        memcpy(formula->steps, parser.steps.items, parser.steps.count * sizeof *formula->steps);
+
+        struct metric_row row = describe(profile, formula, name);
+        vector_append(&profile->metrics.rows, &row, 1);
+        free(profile->metric_index);
+        profile->metric_index =
+            metric_index_make(&profile->metrics, &profile->runs, &profile->nodes);
+    }
+    vector_free(&parser.steps);
     vector_free(&parser.waiting);
     vector_free(&parser.name);
     return ok || FAIL_USAGE(error, "--derive '%.200s': %s", text, error->text);
 }
 
-void formulas_free(struct vector *formulas)
+bool formulas_add(struct profile *profile, const struct vector *definitions, struct error *error)
 {
-    for (size_t i = 0; i < formulas->count; i++) {
-        struct formula *formula = vector_at(formulas, i);
-
-        free(formula->name);
-        vector_free(&formula->steps);
+    for (size_t i = 0; i < definitions->count; i++) {
+        if (!add_formula(profile, *(const char **)vector_at(definitions, i), error)) {
+            return false;
+        }
     }
-    vector_free(formulas);
+    return true;
+}
+
+const struct formula *formula_of(const struct profile *profile, int32_t metric)
+{
+    size_t stored_count = profile->metrics.rows.count - profile->formulas.count;
+
+    return metric >= 0 && (size_t)metric >= stored_count
+               ? vector_at(&profile->formulas, (size_t)metric - stored_count)
+               : NULL;
+}
+
+bool formula_is_ratio(const struct profile *profile, int32_t metric)
+{
+    return formula_of(profile, metric) != NULL &&
+           strcmp(profile_metric(profile, metric)->combine, "sum") != 0;
 }
 
 void formula_mark_metrics(const struct formula *formula, bool *is_read)
 {
-    for (size_t i = 0; i < formula->steps.count; i++) {
-        const struct step *step = vector_at(&formula->steps, i);
+    for (size_t i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
 
         if (step->kind == METRIC) {
             is_read[step->metric] = true;
         }
     }
+}
+
+bool formula_has_metrics(const struct formula *formula, const bool *is_there)
+{
+    for (size_t i = 0; i < formula->step_count; i++) {
+        if (formula->steps[i].kind == METRIC && !is_there[formula->steps[i].metric]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static double apply(char kind, double left, double right)
@@ -240,11 +319,12 @@ static double apply(char kind, double left, double right)
 
 double formula_value(const struct formula *formula, metric_reader *read, const void *context)
 {
-    double stack[MOST_STEPS] = {0};
+    double stack[MOST_FORMULA_STEPS];
     size_t depth = 0;
 
-    for (size_t i = 0; i < formula->steps.count; i++) {
-        const struct step *step = vector_at(&formula->steps, i);
+    stack[0] = NAN;
+    for (size_t i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
 
         if (step->kind == NUMBER || step->kind == METRIC) {
             stack[depth++] = step->kind == NUMBER ? step->number : read(context, step->metric);

@@ -4,6 +4,8 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "views/profile/formula.h"
+#include "views/profile/pivot.h"
 #include "views/profile/spanning.h"
 
 /* Sums that differ by less than this share differ by the rounding of their terms. */
@@ -47,6 +49,31 @@ static bool load_values(struct hot_tree *tree, const struct subset *subset,
         .is_measured = allocate(profile->runs.rows.count, sizeof(bool)),
     };
     return subset_scan_measure(subset, measure, take_row, &scan, error);
+}
+
+/* The scan left the mean of the runs' ratios, which serves to order the nodes of several groups. */
+static bool combine_ratios(struct hot_tree *tree, struct error *error)
+{
+    int32_t metric = tree->measure.self;
+
+    if (!formula_is_ratio(tree->profile, metric) || tree->subset->groups.count > 1) {
+        return true;
+    }
+
+    bool *wants_metric = allocate(tree->profile->metrics.rows.count, sizeof *wants_metric);
+    struct pivot pivot;
+
+    wants_metric[metric] = true;
+    bool ok = pivot_load(&pivot, tree->subset, (struct pivot_choice){.wants_metric = wants_metric},
+                         error);
+    for (size_t i = 0; ok && i < pivot.cells.entries.count; i++) {
+        const struct pivot_cell *cell = vector_at(&pivot.cells.entries, i);
+
+        tree->nodes[cell->node].self = isnan(cell->tally.value) ? (struct tally){0} : cell->tally;
+    }
+    pivot_free(&pivot);
+    free(wants_metric);
+    return ok;
 }
 
 /* Children come after their parents, so a node is complete when this loop reaches it. */
@@ -195,7 +222,7 @@ static void arrange(struct hot_tree *tree)
 bool hot_tree_load_measure(struct hot_tree *tree, const struct subset *subset,
                            const struct measure *measure, struct error *error)
 {
-    bool ok = load_values(tree, subset, measure, error);
+    bool ok = load_values(tree, subset, measure, error) && combine_ratios(tree, error);
 
     if (ok) {
         arrange(tree);

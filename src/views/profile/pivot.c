@@ -1,6 +1,10 @@
 #include "views/profile/pivot.h"
 
+#include <math.h>
+
 #include "base/integers.h"
+#include "base/memory.h"
+#include "views/profile/formula.h"
 
 /* How a struct pivot_cell begins. */
 struct cell_place {
@@ -11,6 +15,17 @@ struct cell_place {
 struct pivot_scan {
     struct pivot *pivot;
     struct pivot_choice choice;
+    struct map ratio_runs; /* struct metric_run: where a derived ratio has values */
+};
+
+struct metric_run {
+    int32_t metric;
+    int32_t run;
+};
+
+struct operand_place {
+    const struct pivot *operands;
+    const struct pivot_cell *cell;
 };
 
 static const struct pivot_column *count_run(struct pivot *pivot, const struct statistics_row *row)
@@ -29,13 +44,16 @@ static const struct pivot_column *count_run(struct pivot *pivot, const struct st
 
 static void take_row(void *context, const struct statistics_row *row)
 {
-    const struct pivot_scan *scan = context;
+    struct pivot_scan *scan = context;
 
     if (!scan->choice.wants_metric[row->metric]) {
         return;
     }
 
     const struct pivot_column *column = count_run(scan->pivot, row);
+    if (formula_is_ratio(scan->pivot->subset->profile, row->metric)) {
+        map_enter(&scan->ratio_runs, &(struct metric_run){row->metric, row->run}, NULL);
+    }
     if (scan->choice.wants_node == NULL || scan->choice.wants_node[row->node]) {
         struct pivot_cell *cell =
             map_enter(&scan->pivot->cells, &(struct cell_place){row->node, column->key}, NULL);
@@ -56,18 +74,78 @@ static int compare_columns(const void *left, const void *right)
     return a->metric != b->metric ? THREE_WAY(a->metric, b->metric) : THREE_WAY(a->group, b->group);
 }
 
+static bool fill(struct pivot_scan *scan, const struct subset *subset, struct error *error)
+{
+    const struct measure *measure = scan->choice.measure;
+
+    *scan->pivot = (struct pivot){subset, MAP_OF(struct pivot_column, struct column_key),
+                                  MAP_OF(struct pivot_cell, struct cell_place)};
+
+    bool ok = measure != NULL ? subset_scan_measure(subset, measure, take_row, scan, error)
+                              : subset_scan(subset, take_row, scan, error);
+    map_sort(&scan->pivot->columns, compare_columns);
+    return ok;
+}
+
+static double read_operand(const void *context, int32_t metric)
+{
+    const struct operand_place *place = context;
+
+    return pivot_value(place->operands, place->cell->node,
+                       pivot_column(place->operands, metric, place->cell->key.group));
+}
+
+/* A ratio over several runs is one of their sums, and not the mean of their ratios. A run that
+ * lacks one of its metrics must add to none of the sums.
+ */
+static bool combine_ratio(const struct pivot_scan *scan, const struct formula *formula,
+                          struct error *error)
+{
+    struct subset measured = *scan->pivot->subset;
+    const struct profile *profile = measured.profile;
+    bool *is_read = allocate(profile->metrics.rows.count, sizeof *is_read);
+    struct pivot operands;
+    struct pivot_scan operand_scan = {&operands, .choice = {scan->choice.wants_node, is_read}};
+
+    formula_mark_metrics(formula, is_read);
+    measured.group_of_run = allocate(profile->runs.rows.count, sizeof *measured.group_of_run);
+    for (int32_t run = 0; table_has_row(&profile->runs, run); run++) {
+        measured.group_of_run[run] = scan->pivot->subset->group_of_run[run];
+        if (map_find(&scan->ratio_runs, &(struct metric_run){formula->metric, run}) == NULL) {
+            subset_drop_run(&measured, (size_t)run);
+        }
+    }
+
+    bool ok = fill(&operand_scan, &measured, error);
+    for (size_t i = 0; ok && i < scan->pivot->cells.entries.count; i++) {
+        struct pivot_cell *cell = vector_at(&scan->pivot->cells.entries, i);
+
+        if (cell->key.metric == formula->metric) {
+            cell->tally.value =
+                formula_value(formula, read_operand, &(struct operand_place){&operands, cell});
+        }
+    }
+    pivot_free(&operands);
+    free(measured.group_of_run);
+    free(is_read);
+    return ok;
+}
+
 bool pivot_load(struct pivot *pivot, const struct subset *subset, struct pivot_choice choice,
                 struct error *error)
 {
-    *pivot = (struct pivot){subset, MAP_OF(struct pivot_column, struct column_key),
-                            MAP_OF(struct pivot_cell, struct cell_place)};
+    const struct profile *profile = subset->profile;
+    struct pivot_scan scan = {pivot, choice, MAP_OF(struct metric_run, struct metric_run)};
+    bool ok = fill(&scan, subset, error);
 
-    struct pivot_scan scan = {pivot, choice};
-    bool ok = choice.measure != NULL
-                  ? subset_scan_measure(subset, choice.measure, take_row, &scan, error)
-                  : subset_scan(subset, take_row, &scan, error);
+    for (size_t i = 0; ok && subset->run_count > 1 && i < profile->formulas.count; i++) {
+        const struct formula *formula = vector_at(&profile->formulas, i);
 
-    map_sort(&pivot->columns, compare_columns);
+        if (choice.wants_metric[formula->metric] && formula_is_ratio(profile, formula->metric)) {
+            ok = combine_ratio(&scan, formula, error);
+        }
+    }
+    map_free(&scan.ratio_runs);
     return ok;
 }
 
@@ -99,5 +177,8 @@ double pivot_value(const struct pivot *pivot, int32_t node, const struct pivot_c
 {
     const struct pivot_cell *cell = pivot_cell(pivot, node, column);
 
-    return cell != NULL ? cell->tally.value / pivot_divisor(pivot, column) : 0;
+    if (cell == NULL) {
+        return column != NULL && formula_is_ratio(pivot->subset->profile, column->key.metric) ? NAN : 0;
+    }
+    return cell->tally.value / pivot_divisor(pivot, column);
 }

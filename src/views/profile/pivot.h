@@ -54,8 +54,8 @@ const struct pivot_column *pivot_column(const struct pivot *pivot, int32_t metri
 const struct pivot_cell *pivot_cell(const struct pivot *pivot, int32_t node,
                                     const struct pivot_column *column);
 
-/* The runs' values by the metric's rule, or 0. Groups differ in size, so under --group-by a sum is
- * that of the group's mean run.
+/* The runs' values by the metric's rule. Without any it is 0, or NaN for a derived ratio. Groups
+ * differ in size, so under --group-by a sum is that of the group's mean run.
  */
 double pivot_value(const struct pivot *pivot, int32_t node, const struct pivot_column *column);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "views/writers/symbols.h"
+
 bool profile_fail_damaged(const struct profile *profile, const struct table_spec *spec,
                           struct error *error)
 {
@@ -51,6 +53,7 @@ bool profile_load(struct profile *profile, struct result *result, struct error *
         .metrics = table_make(&metrics_table),
         .edges = table_make(&edges_table),
         .merge_by = result_text(result, ATTRIBUTE_MERGE_BY),
+        .formulas = VECTOR_OF(struct formula),
     };
     if (result_kind(result) != RESULT_PROFILE) {
         return FAIL_USAGE(error, "%s: holds a trace, not a profile", result_path(result));
@@ -75,6 +78,17 @@ void profile_free(struct profile *profile)
     table_free(&profile->metrics);
     table_free(&profile->edges);
     free(profile->metric_index);
+    vector_free(&profile->formulas);
+    arena_free(&profile->texts);
+}
+
+void profile_demangle(struct profile *profile)
+{
+    struct node_row *nodes = profile->nodes.rows.items;
+
+    for (size_t i = 0; i < profile_node_count(profile); i++) {
+        nodes[i].label = human_symbol(&profile->texts, nodes[i].label);
+    }
 }
 
 bool profile_has_format(const struct profile *profile, const char *format)

@@ -23,6 +23,23 @@
 #include "tables/profile_tables.h"
 #include "views/profile/metric_index.h"
 
+enum {
+    MOST_FORMULA_STEPS = 256
+};
+
+struct formula_step {
+    char kind;
+    int32_t metric;
+    double number;
+};
+
+/* A metric of --derive. See formula.h. */
+struct formula {
+    int32_t metric;
+    size_t step_count;
+    struct formula_step steps[MOST_FORMULA_STEPS]; /* in postfix order */
+};
+
 /* Row N of the first three is number N, parents come first, and edges join nodes that exist. */
 struct profile {
     struct result *result; /* borrowed */
@@ -32,10 +49,15 @@ struct profile {
     struct table edges;
     struct metric_entry *metric_index;
     const char *merge_by; /* the value of `reduce --merge-by`, or NULL */
+    struct vector formulas; /* struct formula: those of the last metrics */
+    struct arena texts;
 };
 
 MUST_CHECK bool profile_load(struct profile *profile, struct result *result, struct error *error);
 void profile_free(struct profile *profile);
+
+/* Replaces the nodes' labels by their names for people, with human_symbol(). */
+void profile_demangle(struct profile *profile);
 
 /* Whether any run has this format, by its name in /runs. */
 bool profile_has_format(const struct profile *profile, const char *format);

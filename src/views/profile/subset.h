@@ -74,7 +74,7 @@ typedef void statistics_visitor(void *context, const struct statistics_row *row)
 
 /* Gives the chosen runs' rows of /statistics, run by run, and holds few at a time. For one rank
  * they are computed from its values, over its threads, and have no rank imbalance. `is_per_rank`
- * changes only `combined`.
+ * changes only `combined`. The rows of --derive come last in each run: see derived.h.
  */
 MUST_CHECK bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
                             struct error *error);

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "profile/tree/statistics.h"
+#include "views/profile/derived.h"
 #include "views/profile/subset.h"
 
 struct scan {
@@ -176,7 +177,7 @@ static bool scan_rank(struct scan *scan, struct error *error)
     return ok;
 }
 
-bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
+static bool scan_stored(const struct subset *subset, statistics_visitor *visit, void *context,
                  struct error *error)
 {
     struct scan scan = {.subset = subset, .visit = visit, .context = context};
@@ -186,6 +187,20 @@ bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *c
     }
     return result_scan(subset->profile->result, &statistics_table, NO_RANK, take_statistics, &scan,
                        error);
+}
+
+bool subset_scan(const struct subset *subset, statistics_visitor *visit, void *context,
+                 struct error *error)
+{
+    if (subset->profile->formulas.count == 0) {
+        return scan_stored(subset, visit, context, error);
+    }
+
+    struct derived_scan scan = derived_scan_make(subset->profile, visit, context);
+    bool ok = scan_stored(subset, derived_scan_take, &scan, error);
+
+    derived_scan_finish(&scan);
+    return ok;
 }
 
 struct fallback_scan {

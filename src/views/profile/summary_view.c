@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "views/formats/registry.h"
 #include "views/profile/findings.h"
+#include "views/profile/formula.h"
 #include "views/profile/sections/sections.h"
 #include "views/writers/numbers.h"
 
@@ -155,12 +156,25 @@ static void print_other_metrics(const struct profile_page *page)
     vector_free(&measures);
 }
 
+static void caution_of_formulas(const struct hot_tree *tree, struct vector *sentences,
+                                struct arena *texts)
+{
+    for (int32_t metric = 0; table_has_row(&tree->profile->metrics, metric); metric++) {
+        if (formula_of(tree->profile, metric) != NULL && !tree->has_values[metric]) {
+            *(const char **)vector_push(sentences) =
+                arena_format(texts, "'%s' has no value, since no run has values of all its metrics or it is 0 or undefined throughout.",
+                             profile_metric(tree->profile, metric)->name);
+        }
+    }
+}
+
 static void print_findings(const struct profile_page *page)
 {
     struct vector sentences = VECTOR_OF(const char *);
     struct arena texts = {0};
 
     profile_cautions(page->tree, &sentences, &texts);
+    caution_of_formulas(page->tree, &sentences, &texts);
     size_t caution_count = sentences.count;
     if (shows_tree(page) &&
         (page->tree->subset->group_key == NULL || page->tree->measured_run_count == 0)) {
@@ -193,24 +207,20 @@ static bool print_sections(const struct profile_page *page, struct error *error)
 static bool print_page(const struct profile_page *page, struct error *error)
 {
     struct table warnings = table_make(&warnings_table);
-    struct derived derived = {0};
-    bool derives = page->options->derive.count > 0;
-    bool ok = result_read(page->tree->profile->result, NO_RANK, &warnings, error) &&
-              (!derives || load_derived_tree(page, &derived, error));
+    bool ok = result_read(page->tree->profile->result, NO_RANK, &warnings, error);
 
     if (ok) {
         print_shape(page);
         print_findings(page);
         ok = print_sections(page, error);
     }
-    if (ok && derives) {
-        print_derived_tree(page, &derived);
+    if (ok && page->options->derive.count > 0) {
+        ok = print_derived_tree(page, error);
     }
     if (ok) {
         print_other_metrics(page);
         section_print_warnings(&page->screen, &warnings);
     }
-    derived_free(&derived);
     table_free(&warnings);
     return ok;
 }
@@ -230,7 +240,10 @@ static bool print_summary(struct result *result, const struct view_options *opti
     };
     bool ok = profile_load(&profile, result, error) &&
               check_format_flags(&profile, options, error) &&
-              subset_make(&subset, &profile, &chosen, error) &&
+              formulas_add(&profile, &options->derive, error);
+
+    profile_demangle(&profile);
+    ok = ok && subset_make(&subset, &profile, &chosen, error) &&
               hot_tree_load(&tree, &subset, options->metric, error) && print_page(&page, error);
 
     hot_tree_free(&tree);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "views/writers/numbers.h"
+#include "views/writers/symbols.h"
 
 #define WIDE_SPREAD 0.2 /* of the runs at one size, as a share of their mean */
 #define POOR_FIT 0.2    /* as an error on the size left out */
@@ -28,12 +29,12 @@ static const char *name_region(const struct study *study, const struct study_reg
                                struct arena *texts)
 {
     const struct label_tree *items = &study->timings.items;
-    const char *name = label_tree_name(items, region->item);
+    const char *name = human_symbol(texts, label_tree_name(items, region->item));
     int32_t parent = label_tree_parent(items, region->item);
 
     return parent == WHOLE_RUN
                ? name
-               : arena_format(texts, "%s in %s", name, label_tree_name(items, parent));
+               : arena_format(texts, "%s in %s", name, human_symbol(texts, label_tree_name(items, parent)));
 }
 
 static struct human spell(const struct study *study, double value)
@@ -50,6 +51,10 @@ const char *study_caption(const struct study *study, struct arena *texts)
 {
     const struct timings *timings = &study->timings;
 
+    if (timings->is_ratio) {
+        return arena_format(texts, "'%s' of each region. It is no cost, so it has no efficiency, and 'lost' is its change from %s.",
+                            timings->name, name_size_at(study, 0, texts));
+    }
     return arena_format(
         texts, "'%s'%s%s, %s each region's callees. %s scaling (%s) from %s.", timings->name,
         timings->per != NULL ? " per " : "", timings->per != NULL ? timings->per : "",
@@ -140,7 +145,12 @@ static void find_losses(const struct study *study, struct vector *findings, stru
     }
 
     const struct study_region *worst = study->regions.items;
-    if (study->regions.count > 0 && worst->lost > LEAST_LOSS * last.mean) {
+    if (study->timings.is_ratio && study->regions.count > 0 && fabs(worst->lost) > 0) {
+        find(findings, NAN, "", "study",
+             arena_format(texts, "%s changes most: from %s to %s.", name_region(study, worst, texts),
+                          spell(study, study_point(study, worst->item, 0).mean).text,
+                          spell(study, study_point(study, worst->item, largest).mean).text));
+    } else if (study->regions.count > 0 && worst->lost > LEAST_LOSS * last.mean) {
         find(findings, worst->lost, "Trace the largest run, to see whether it computes or waits.",
              "study",
              arena_format(texts, "%s loses most: %s, or %s of the largest run.",

@@ -14,7 +14,7 @@ bool study_is_asked_for(const struct study_options *options)
     const struct timing_options *timings = &options->timings;
 
     return options->predict > 0 || timings->by != NULL || timings->metric != NULL ||
-           timings->inclusive || timings->where.count > 0;
+           timings->inclusive || timings->where.count > 0 || timings->derive.count > 0;
 }
 
 static double size_at(const struct study *study, size_t index)
@@ -42,7 +42,10 @@ struct study_point study_point(const struct study *study, int32_t item, size_t s
         .ideal = mean_at(study, item, 0) / (study->is_weak ? 1 : factor),
     };
 
-    point.efficiency = point.mean > 0 && point.ideal >= 0 ? point.ideal / point.mean : NAN;
+    if (study->timings.is_ratio) {
+        point.ideal = mean_at(study, item, 0);
+    }
+    point.efficiency = !study->timings.is_ratio && point.mean > 0 && point.ideal >= 0 ? point.ideal / point.mean : NAN;
     point.speedup = point.efficiency * factor;
     point.lost = point.mean - point.ideal;
     return point;
@@ -151,6 +154,16 @@ static int compare_losses(const void *left, const void *right)
     return order != 0 ? order : THREE_WAY(a->item, b->item);
 }
 
+/* For a ratio, which may be better high or low. */
+static int compare_changes(const void *left, const void *right)
+{
+    const struct study_region *a = left;
+    const struct study_region *b = right;
+
+    return compare_losses(&(struct study_region){a->item, .lost = fabs(a->lost)},
+                          &(struct study_region){b->item, .lost = fabs(b->lost)});
+}
+
 static int compare_predictions(const void *left, const void *right)
 {
     const struct study_region *a = *(const struct study_region *const *)left;
@@ -168,7 +181,7 @@ static void rank_regions(struct study *study)
         struct study_region region = make_region(study, items[i]);
         vector_append(&study->regions, &region, 1);
     }
-    vector_sort(&study->regions, compare_losses);
+    vector_sort(&study->regions, study->timings.is_ratio ? compare_changes : compare_losses);
     study->total = make_region(study, WHOLE_RUN);
 
     for (size_t i = 0; i < study->regions.count; i++) {
@@ -236,7 +249,7 @@ const char *study_formula(const struct study *study, const struct study_region *
 const char *study_short_path(const struct study *study, const struct study_region *region,
                              struct vector *text)
 {
-    label_tree_path(&study->timings.items, region->item, " > ", SHOWN_FRAMES, text);
+    label_tree_caption(&study->timings.items, region->item, SHOWN_FRAMES, text);
     text_append(text, region->item == WHOLE_RUN ? "total" : "");
     return text_string(text);
 }

@@ -5,6 +5,7 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "views/profile/formula.h"
 #include "views/study/growth.h"
 #include "views/writers/numbers.h"
 
@@ -15,7 +16,7 @@ struct timing {
 
 struct item_value {
     int32_t item;
-    double value;
+    struct spread nodes; /* that have its path of labels */
 };
 
 struct source {
@@ -94,8 +95,12 @@ static bool choose_measure(struct timings *timings, struct source *source,
 {
     const struct measure *measure = &source->measure;
     const char *path = result_path(source->result);
+    const char *name = options->metric;
 
-    if (!measure_find(&source->profile, options->metric, NULL, &source->measure, error)) {
+    if (name == NULL && options->derive.count > 0) {
+        name = ((const struct metric_row *)vector_last(&source->profile.metrics.rows))->name;
+    }
+    if (!measure_find(&source->profile, name, NULL, &source->measure, error)) {
         return false;
     }
     if (measure_main_metric(measure) == ABSENT_METRIC) {
@@ -114,6 +119,8 @@ static bool choose_measure(struct timings *timings, struct source *source,
         if (rules_of_metric(&source->profile, measure_main_metric(measure)).is_summable) {
             timings->per = "rank";
         }
+        timings->is_ratio = timings->per == NULL && nanoseconds_in(measure->unit) == 0 &&
+            strcmp(profile_metric(&source->profile, measure_main_metric(measure))->scope, "none") == 0;
     }
     timings->has_total &= measure_why_no_total(&source->profile, measure) == NULL &&
                           (measure->is_summable || measure->inclusive != ABSENT_METRIC);
@@ -135,6 +142,7 @@ static bool open_source(struct timings *timings, struct source *source, const ch
     source->result = result_open(path, error);
 
     bool ok = source->result != NULL && profile_load(&source->profile, source->result, error) &&
+              formulas_add(&source->profile, &options->derive, error) &&
               subset_make(&source->subset, &source->profile, &chosen, error) &&
               add_sizes(timings, source, error) && choose_measure(timings, source, options, error);
     vector_free(&keys);
@@ -184,8 +192,9 @@ static void finish_run(struct reading *reading)
         const struct item_value *value = vector_at(&reading->values.entries, i);
         struct timing *cell =
             map_enter(&timings->cells, &(struct cell_key){value->item, index}, NULL);
+        double total = value->nodes.sum / (timings->per != NULL ? divisor : 1);
 
-        spread_add(&cell->runs, value->value / (timings->per != NULL ? divisor : 1));
+        spread_add(&cell->runs, timings->is_ratio ? value->nodes.mean : total);
     }
     map_free(&reading->values);
 }
@@ -195,7 +204,7 @@ static void add_value(struct reading *reading, int32_t item, const struct statis
     struct item_value *value = MAP_ENTER(&reading->values, &item);
 
     /* The sum, whatever --merge-by made of it. */
-    value->value += reading->timings->per != NULL ? row->sum : row->combined;
+    spread_add(&value->nodes, reading->timings->per != NULL ? row->sum : row->combined);
 }
 
 static void take_row(void *context, const struct statistics_row *row)

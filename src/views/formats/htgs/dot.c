@@ -59,7 +59,7 @@ static bool draw_run(const struct subset *subset, const struct view_options *opt
 
 static bool asks_for_tree(const struct view_options *options)
 {
-    return options->metric != NULL || options->group_by.count > 0 || options->depth != NOT_GIVEN ||
+    return options->metric != NULL || options->derive.count > 0 || options->group_by.count > 0 || options->depth != NOT_GIVEN ||
            options->min_percent != NOT_GIVEN || options->rank != NOT_GIVEN || options->per_rank;
 }
 

@@ -2,7 +2,6 @@
 #ifndef SHARDPROF_VIEWS_PROFILE_SECTIONS_SECTIONS_H
 #define SHARDPROF_VIEWS_PROFILE_SECTIONS_SECTIONS_H
 
-#include "views/profile/derived.h"
 #include "views/profile/hot_tree.h"
 #include "views/writers/section.h"
 
@@ -19,10 +18,8 @@ void print_function_list(const struct profile_page *page);
 void print_imbalance_list(const struct profile_page *page);
 MUST_CHECK bool print_group_tree(const struct profile_page *page, struct error *error);
 
-/* Load it before anything is printed, since a formula may be wrong. */
-MUST_CHECK bool load_derived_tree(const struct profile_page *page, struct derived *derived,
-                                  struct error *error);
-void print_derived_tree(const struct profile_page *page, const struct derived *derived);
+/* The metrics of --derive, but for the one that the tree shows already. */
+MUST_CHECK bool print_derived_tree(const struct profile_page *page, struct error *error);
 
 struct number_column {
     const char *title;
