@@ -73,6 +73,8 @@ static const struct flag gate_flags[] = {
      "the same, for NEW alone", 0},
     {"group-by", "KEY", flag_texts, FIELD(options.group_by),
      "compare only runs that agree in this metadata; may be repeated", 0},
+    {"derive", "'NAME = FORMULA'", flag_texts, FIELD(options.derive),
+     "a further metric of profiles, as for 'show'; may be repeated", 0},
     {"model", POP_MODEL_CHOICES, flag_choice, FIELD(options.model),
      "the POP hierarchy, for traces (default bsc)", 0},
     {0},
@@ -168,6 +170,7 @@ static enum exit_status execute(struct arguments arguments)
         .options = {.files = {VECTOR_OF(const char *), VECTOR_OF(const char *)},
                     .where = {VECTOR_OF(const char *), VECTOR_OF(const char *)},
                     .group_by = VECTOR_OF(const char *),
+                    .derive = VECTOR_OF(const char *),
                     .confidence = DEFAULT_CONFIDENCE,
                     .percent = NOT_GIVEN,
                     .microseconds = NOT_GIVEN,
@@ -192,6 +195,7 @@ static enum exit_status execute(struct arguments arguments)
         vector_free(&request.options.where[side]);
     }
     vector_free(&request.options.group_by);
+    vector_free(&request.options.derive);
     vector_free(&request.paths);
     return ok && request.has_regressed ? STATUS_REGRESSION
                                        : command_finish(&compare_command, ok, &error);

@@ -20,8 +20,13 @@ static const struct flag trace_summary_flags[] = {
 static bool show(struct view_call *call, const struct flag_group *groups,
                  struct arguments arguments, struct error *error)
 {
+    call->options.model = NOT_GIVEN;
     if (!view_call_parse(call, groups, arguments, 2, error)) {
         return false;
+    }
+    call->options.has_model = call->options.model != NOT_GIVEN;
+    if (!call->options.has_model) {
+        call->options.model = POP_BSC;
     }
 
     call->to = "summary";

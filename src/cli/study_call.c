@@ -15,7 +15,7 @@ const struct flag study_flags[] = {
     {"metric", "NAME", flag_text, OPTION(timings.metric),
      "this metric, and not the one most like wall time", 0},
     {"derive", "'NAME = FORMULA'", flag_texts, OPTION(timings.derive),
-     "a further metric, as for 'show'; the last one is the default of --metric", 0},
+     "a further metric, as for 'show'; may be repeated", 0},
     {"inclusive", NULL, flag_switch, OPTION(timings.inclusive),
      "count a region's callees as part of it", 0},
     {"where", "KEY=VALUE", flag_texts, OPTION(timings.where),

@@ -16,3 +16,5 @@ static const struct column thread_times_columns[] = {
 const struct table_spec thread_times_table =
     ROOT_TABLE("thread_times", thread_time_row, thread_times_columns,
                "How each CPU thread of a Cube profile spent its time");
+
+const struct table_spec *const cube_tables[] = {&thread_times_table, NULL};

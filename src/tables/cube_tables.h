@@ -29,4 +29,7 @@ struct thread_time_row {
 };
 extern const struct table_spec thread_times_table;
 
+/* All of the above, ending with NULL. */
+extern const struct table_spec *const cube_tables[];
+
 #endif

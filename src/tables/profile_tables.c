@@ -1,6 +1,5 @@
 #include "tables/profile_tables.h"
 
-#include "tables/cube_tables.h"
 
 static const struct column runs_columns[] = {
     COLUMN(run_row, run, "", "The run's number, in sorted input order"),
@@ -46,11 +45,12 @@ const struct table_spec node_attributes_table =
                "Whatever else the inputs say of a node");
 
 static const struct column nans_columns[] = {
+    COLUMN(nan_row, run, "", "A row of /runs"),
     COLUMN(nan_row, node, "", "A row of /nodes"),
     COLUMN(nan_row, name, "", "The name of the metric"),
 };
 const struct table_spec nans_table =
-    ROOT_TABLE("nans", nan_row, nans_columns, "Where any input gave NaN, which counts as no value");
+    ROOT_TABLE("nans", nan_row, nans_columns, "Where an input gave NaN, which counts as no value");
 
 static const struct column edges_columns[] = {
     COLUMN(edge_row, caller, "", "A row of /nodes"),
@@ -117,5 +117,5 @@ const struct table_spec ensemble_table = ROOT_TABLE("ensemble", ensemble_row, en
 const struct table_spec *const profile_tables[] = {
     &runs_table,     &run_threads_table,  &nodes_table,  &node_attributes_table,
     &edges_table,    &metrics_table,      &values_table, &statistics_table,
-    &ensemble_table, &thread_times_table, &nans_table,   NULL,
+    &ensemble_table, &nans_table,   NULL,
 };

@@ -54,6 +54,7 @@ struct node_attribute_row {
 extern const struct table_spec node_attributes_table;
 
 struct nan_row {
+    int32_t run;
     int32_t node;
     const char *name;
 };

@@ -23,6 +23,7 @@ struct view_options {
     int64_t top;  /* or NOT_GIVEN */
     int64_t rank; /* or NOT_GIVEN */
     int model;    /* an enum pop_model */
+    bool has_model; /* it was given */
 
     /* For profiles. */
     const char *metric;     /* or NULL */

@@ -186,6 +186,16 @@ class MeaningTest(ComparisonTest):
         self.assertEqual({row["status"] for key, row in rows.items() if key[0] == "solve"},
                          {"became_nan"})
 
+    def test_a_nan_belongs_to_its_own_group(self):
+        old, new = (self.study(name, [json.dumps([
+            {"frame": {"name": label}, "metrics": {"time": value}}
+            for label, value in (("main", 5), ("solve", time))]) for time in times])
+            for name, times in (("old", (2, 2, 2)), ("new", (2, math.nan, 0))))
+        rows = self.json("compare", old, new, "--group-by", "run")["rows"]
+
+        self.assertEqual({(row["group"], row["status"]) for row in rows if row["name"] == "solve"},
+                         {("run=1", "became_nan"), ("run=2", "vanished")})
+
     def test_junit(self):
         name = "a<b>&\"c\"\x01\uffff"
         old = self.study("old", [profile({name: 5, "steady": 5, "gone": 1})])

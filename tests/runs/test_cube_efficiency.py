@@ -79,7 +79,7 @@ class TimesTest(CubeRuns):
             Call("TRACE BUFFER FLUSH", time=[32]), Call("MEASUREMENT OFF", time=[64]), time=[128])])
         self.assertEqual(self.seconds(profile), [[128, 12, 0, 0, 4, 64]])
         shown = self.show(self.directory / "result.h5")
-        self.assertIn("Measurement was off for 50.0% of the time", shown)
+        self.assertIn("Measurement was disabled for 50.0% of the time", shown)
         self.assertNotIn("--roi", shown)
 
     def test_times_that_would_mislead_are_absent(self):

@@ -1,6 +1,7 @@
 """What the views add to stored values: the metrics of --derive, and names for numbers."""
 import csv
 import io
+import json
 
 from studies import StudyTest, profile
 from support import DATA
@@ -28,6 +29,79 @@ class ColumnsTest(StudyTest):
         self.assertRegex(self.output("show", self.result, "--derive", IPC), r" 2\.5 +main\n")
         self.assertRegex(self.output("export", self.result, "--derive", IPC, "--to", "hatchet"),
                          r'"ipc": ?2\.5')
+
+    def test_metric_chooses_a_derived_one(self):
+        shown = self.output("show", self.result, "--derive", IPC, "--metric", "ipc")
+        self.assertRegex(shown, r"Call tree of 'ipc'.*\n.*\n +2\.5 +main\n +- +`-idle\n")
+        self.assertNotIn("Costliest", shown)
+        self.assertIn(r"main\nself 2.5", self.output("export", self.result, "--derive", IPC,
+                                                     "--metric", "ipc", "--to", "dot"))
+        self.assertIn('"ipc"', self.output("report", self.result, "--derive", IPC, "-o", "-"))
+
+    def test_a_run_without_a_metric_adds_to_neither_sum(self):
+        result = self.study("partial", [profile({"main": {"time": 1, "INS": 20, "CYC": 10}}),
+                                        profile({"main": {"time": 1, "INS": 30, "CYC": 10}}),
+                                        profile({"main": {"time": 1, "INS": 900}})])
+        self.assertEqual(self.csv(result, "--derive", IPC)[0]["ipc"], "2.5")
+
+    def test_a_sum_of_metrics_can_be_folded_and_a_ratio_cannot(self):
+        fold = ["export", self.result, "--to", "folded", "--metric", "x", "--derive"]
+        self.assertEqual(self.output(*fold, "x = INS + 2 * CYC"), "main 360\n")
+        for formula in "INS / CYC", "INS * CYC", "INS + 1", 'INS + "CYC (inc)"':
+            self.refuse(*fold, f"x = {formula}", status=2, saying=["cannot be"])
+
+    def test_caliper_gets_the_value_of_each_rank(self):
+        split = json.loads(self.output("export", self.result, "--derive", IPC, "--metric", "ipc",
+                                       "--to", "caliper-json"))
+        rows = [dict(zip(split["columns"], row)) for row in split["data"]]
+        self.assertEqual([(row["mpi.rank"], row["ipc"]) for row in rows], [(0, 2.5), (1, 2.5)])
+
+    def test_exports_with_missing_values_are_read_back(self):
+        for form, name in ("dot", "a.dot"), ("hatchet", "b.json"), ("caliper-json", "c.json"):
+            text = self.output("export", self.result, "--derive", IPC, "--to", form)
+            back = self.directory / f"{name}.h5"
+            self.succeed("reduce", self.write(name, text), "-o", back)
+            self.assertEqual(self.csv(back)[0]["ipc"], "2.5", form)
+
+    def test_compare_judges_each_runs_value(self):
+        rows = self.json("compare", self.result, self.result, "--old-where", "size=1",
+                         "--new-where", "size=2", "--derive", IPC, "--derive", "work = INS + CYC",
+                         "--select-stat", "^(ipc|work)$", status=3)["rows"]
+        self.assertEqual({(row["name"], row["metric"], row["old"], row["new"], row["status"])
+                          for row in rows},
+                         {("main", "ipc", 1, 3, "changed"), ("main", "work", 40, 240, "regressed"),
+                          ("total", "work", 40, 240, "regressed")})
+
+    def test_scaling_gives_a_ratio_no_efficiency(self):
+        study = self.json("scaling", self.result, "--by", "size", "--derive", IPC)
+        main, = study["regions"]
+        self.assertEqual([(size["mean"], size["efficiency"]) for size in main["sizes"]],
+                         [(1, None), (3, None)])
+
+    def test_a_quantity_stands_for_its_self_values(self):
+        result = self.study("inclusive", [json.dumps([
+            {"frame": {"name": "main"}, "metrics": {"time (inc)": 5},
+             "children": [{"frame": {"name": "f"}, "metrics": {"time (inc)": 2}}]}])])
+        self.assertEqual([row["x"] for row in self.csv(result, "--derive", "x = 2 * time")],
+                         ["6", "4"])
+
+    def test_people_get_demangled_names_and_programs_the_stored_ones(self):
+        result = self.study("mangled", [
+            profile({"_ZN4Grid4stepEv": size, "__heat_MOD_solve": size}, size=size)
+            for size in (1, 2)])
+        compare = ["compare", result, result, "--old-where", "size=2", "--new-where", "size=1"]
+
+        for command in (["show", result], ["scaling", result, "--by", "size"], compare):
+            shown = self.output(*command)
+            self.assertIn("Grid::step()", shown)
+            self.assertIn("heat::solve", shown)
+            self.assertNotIn("_ZN4", shown)
+        for command in (["export", result], ["scaling", result, "--by", "size"],
+                        [*compare, "--select-stat", "Grid::"]):
+            self.assertIn("_ZN4Grid4stepEv", self.output(*command, "--to", "csv"))
+
+    def test_a_model_is_refused_where_there_are_no_efficiencies(self):
+        self.refuse("show", self.result, "--model", "bsc", status=2, saying=["--model"])
 
     def test_arithmetic(self):
         for formula, value in [("1 + 2 * 3", 7), ("(1 + 2) * 3", 9), ("8 / 4 / 2", 1),

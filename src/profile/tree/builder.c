@@ -35,6 +35,7 @@ struct builder {
     size_t most_held;
 
     struct vector batches; /* one for each table that has rows */
+    struct map nans; /* of struct cell_key: those of this origin that have a row */
 };
 
 struct builder *builder_create(struct local_profile *local, struct outbox *outbox)
@@ -50,6 +51,7 @@ struct builder *builder_create(struct local_profile *local, struct outbox *outbo
         .gathered = VECTOR_OF(struct cell),
         .most_held = HELD_CELLS,
         .batches = VECTOR_OF(struct batch),
+        .nans = MAP_OF(struct cell_key, struct cell_key),
     };
     return builder;
 }
@@ -91,6 +93,7 @@ static void release_cells(struct builder *builder)
 void builder_begin(struct builder *builder, struct origin origin)
 {
     release_cells(builder);
+    map_free(&builder->nans);
     builder->origin = origin;
     builder->earlier_threads = builder->local->threads.entries.count;
 }
@@ -101,6 +104,7 @@ void builder_finish(struct builder *builder)
     for (size_t i = 0; i < builder->batches.count; i++) {
         batch_finish(vector_at(&builder->batches, i));
     }
+    map_free(&builder->nans);
     vector_free(&builder->batches);
     vector_free(&builder->held);
     vector_free(&builder->stretches);
@@ -157,6 +161,17 @@ void builder_select_thread(struct builder *builder, int32_t rank, int32_t thread
                   1);
 }
 
+static void add_nan(struct builder *builder, int32_t node, int32_t metric)
+{
+    const char *name = call_tree_metric(&builder->local->tree, metric).name;
+    bool is_new = false;
+
+    map_enter(&builder->nans, &(struct cell_key){node, metric}, &is_new);
+    if (is_new) {
+        builder_add_row(builder, &nans_table, &(struct nan_row){0, node, name});
+    }
+}
+
 void builder_add_value(struct builder *builder, int32_t node, int32_t metric, double value)
 {
     if (UNLIKELY(builder->held.count >= builder->most_held)) {
@@ -169,7 +184,7 @@ void builder_add_value(struct builder *builder, int32_t node, int32_t metric, do
     if (UNLIKELY(isinf(value))) {
         builder_warn(builder, "infinite_value", "an infinite value is left out", 0);
     } else if (UNLIKELY(isnan(value))) {
-        call_tree_add_nan(&builder->local->tree, node, metric);
+        add_nan(builder, node, metric);
     } else if (value != 0 || !call_tree_is_summable(&builder->local->tree, metric)) {
         struct stretch *stretch = vector_last(&builder->stretches);
         struct cell *cell = vector_extend(&builder->held, 1);

@@ -129,14 +129,6 @@ void call_tree_add_attribute(struct call_tree *tree, int32_t node, const char *k
     map_enter(&tree->attributes, &entry, NULL);
 }
 
-/* Until they are posted, the rows of /nans travel as attributes with this key. */
-static const char NAN_KEY[] = "\x01NaN";
-
-void call_tree_add_nan(struct call_tree *tree, int32_t node, int32_t metric)
-{
-    call_tree_add_attribute(tree, node, NAN_KEY, call_tree_metric(tree, metric).name);
-}
-
 void call_tree_add_edge(struct call_tree *tree, int32_t caller, int32_t callee, const char *label)
 {
     bool is_new = false;
@@ -293,22 +285,14 @@ static void post_nodes(const struct call_tree *tree, struct outbox *outbox)
 static void post_attributes(const struct call_tree *tree, struct outbox *outbox)
 {
     struct batch batch = batch_make(outbox, &node_attributes_table);
-    struct batch nans = batch_make(outbox, &nans_table);
 
     for (size_t i = 0; i < tree->attributes.entries.count; i++) {
         const struct attribute_entry *entry = vector_at(&tree->attributes.entries, i);
-        const char *key = text_of(tree, entry->key);
-
-        if (strcmp(key, NAN_KEY) != 0) {
-            *(struct node_attribute_row *)batch_add(&batch, NO_RANK) =
-                (struct node_attribute_row){entry->node, key, text_of(tree, entry->value)};
-        } else {
-            *(struct nan_row *)batch_add(&nans, NO_RANK) =
-                (struct nan_row){entry->node, text_of(tree, entry->value)};
-        }
+        struct node_attribute_row *row = batch_add(&batch, NO_RANK);
+        *row = (struct node_attribute_row){entry->node, text_of(tree, entry->key),
+                                           text_of(tree, entry->value)};
     }
     batch_finish(&batch);
-    batch_finish(&nans);
 }
 
 static void post_edges(const struct call_tree *tree, struct outbox *outbox)

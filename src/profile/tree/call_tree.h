@@ -37,7 +37,6 @@ int32_t call_tree_add_metric(struct call_tree *tree, const struct metric *metric
 
 void call_tree_add_attribute(struct call_tree *tree, int32_t node, const char *key,
                              const char *value);
-void call_tree_add_nan(struct call_tree *tree, int32_t node, int32_t metric);
 void call_tree_add_edge(struct call_tree *tree, int32_t caller, int32_t callee, const char *label);
 
 /* Texts are never NULL, and live as long as the tree. */
@@ -57,7 +56,7 @@ void call_tree_pack(const struct call_tree *tree, struct vector *bytes);
 void call_tree_absorb(struct call_tree *tree, const struct vector *bytes,
                       struct renumbering *renumbering);
 
-/* Adds /nodes, /node_attributes, /nans, /edges and /metrics. Only metrics whose `stored_numbers`
+/* Adds /nodes, /node_attributes, /edges and /metrics. Only metrics whose `stored_numbers`
  * entry is not negative are listed, under that number.
  */
 void call_tree_post(const struct call_tree *tree, const int32_t *stored_numbers,

@@ -109,6 +109,10 @@ struct quantity_key changes_key(struct changes *changes, const struct quantity *
 struct change *changes_enter(struct changes *changes, int32_t item,
                              const struct quantity *quantity) NEVER_NULL;
 
+/* The same, for a quantity whose key is known. */
+struct change *changes_enter_key(struct changes *changes, struct change_key key,
+                                 const struct quantity *quantity) NEVER_NULL;
+
 /* Namesakes on one side add up. A value that is not finite adds nothing. */
 void change_add(struct change *change, enum side side, double value, double share);
 

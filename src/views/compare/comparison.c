@@ -117,28 +117,53 @@ static double weight_of(const struct change *change, enum change_order order)
     return isnan(weights[order]) ? -INFINITY : weights[order];
 }
 
+/* A row with all that orders it, so that sorting need not follow pointers. */
+struct ranked_row {
+    const struct change *change;
+    enum status status;
+    int32_t section;  /* 0 unless it orders */
+    const char *name; /* NULL unless it does */
+    double weight;
+};
+
 static int compare_rows(const void *left, const void *right, void *context)
 {
-    const struct change *a = *(const struct change *const *)left;
-    const struct change *b = *(const struct change *const *)right;
+    const struct ranked_row *a = left;
+    const struct ranked_row *b = right;
     const struct comparison *comparison = context;
-    const struct label_tree *items = &comparison->changes.items;
-    enum change_order by = (enum change_order)comparison->options->order;
-    int order = 0;
 
     if (a->status != b->status) {
         return THREE_WAY(a->status, b->status);
     }
-    if (by == BY_IMPACT) {
-        order = THREE_WAY(label_tree_root(items, a->key.item), label_tree_root(items, b->key.item));
-    } else if (by == BY_NAME) {
-        order = strcmp(label_tree_name(items, a->key.item), label_tree_name(items, b->key.item));
-    }
-    order = order != 0 ? order : THREE_WAY(weight_of(b, by), weight_of(a, by));
+
+    int order = a->name != NULL ? strcmp(a->name, b->name) : THREE_WAY(a->section, b->section);
+    order = order != 0 ? order : THREE_WAY(b->weight, a->weight);
     if (order != 0) {
         return comparison->options->reverse ? -order : order;
     }
-    return THREE_WAY(a, b);
+    return THREE_WAY(a->change, b->change);
+}
+
+static void sort_rows(struct comparison *comparison)
+{
+    const struct label_tree *items = &comparison->changes.items;
+    enum change_order by = (enum change_order)comparison->options->order;
+    const struct change **rows = comparison->rows.items;
+    size_t count = comparison->rows.count;
+    struct ranked_row *ranked = allocate(count, sizeof *ranked);
+
+    for (size_t i = 0; i < count; i++) {
+        int32_t item = rows[i]->key.item;
+
+        ranked[i] = (struct ranked_row){
+            rows[i], rows[i]->status, by == BY_IMPACT ? label_tree_root(items, item) : 0,
+            by == BY_NAME ? label_tree_name(items, item) : NULL, weight_of(rows[i], by)};
+    }
+    qsort_r(ranked, count, sizeof *ranked, compare_rows, comparison);
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = ranked[i].change;
+    }
+    free(ranked);
 }
 
 bool comparison_judge(struct comparison *comparison, struct error *error)
@@ -171,7 +196,7 @@ bool comparison_judge(struct comparison *comparison, struct error *error)
                     comparison->paths[SIDE_NEW],
                     options->selected.count > 0 ? " that --select-stat matches" : "");
     }
-    qsort_r(rows->items, rows->count, rows->item_size, compare_rows, comparison);
+    sort_rows(comparison);
     return true;
 }
 

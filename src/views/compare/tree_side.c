@@ -14,7 +14,7 @@ enum variant {
 
 /* The nodes of one run that have the same path of labels. */
 struct namesakes {
-    struct cell_key key; /* an item, and a metric of the result */
+    struct cell_key key; /* an item, and an index of the run's metrics */
     struct spread values;
 };
 
@@ -31,6 +31,8 @@ struct reading {
     const struct subset *subset;
     bool *is_cost;  /* by metric */
     int32_t *items; /* by node */
+    uint32_t *node_counts; /* by item */
+    size_t next_cell; /* the one after the latest */
 
     int32_t run;
     struct map namesakes;
@@ -94,9 +96,19 @@ static size_t enter_metric(const struct reading *reading, int32_t metric, const 
     return index;
 }
 
-static struct node_values *enter_cell(struct tree_side *tree, int32_t item, size_t facts)
+/* Repetitions give their cells in one order, which spares nearly every search. */
+static struct node_values *enter_cell(struct reading *reading, int32_t item, size_t facts)
 {
-    return map_enter(&tree->cells, &(struct cell_key){item, (int32_t)facts}, NULL);
+    struct map *cells = &reading->tree->cells;
+    struct node_values *cell = reading->next_cell < cells->entries.count
+                                   ? vector_at(&cells->entries, reading->next_cell)
+                                   : NULL;
+
+    if (cell == NULL || cell->key.node != item || cell->key.metric != (int32_t)facts) {
+        cell = map_enter(cells, &(struct cell_key){item, (int32_t)facts}, NULL);
+    }
+    reading->next_cell = map_index_of(cells, cell) + 1;
+    return cell;
 }
 
 static double combine_spread(const struct spread *values, enum combine combine)
@@ -112,20 +124,18 @@ static double combine_spread(const struct spread *values, enum combine combine)
 static void finish_run(struct reading *reading)
 {
     for (size_t i = 0; i < reading->metrics.entries.count; i++) {
-        struct run_metric *metric = vector_at(&reading->metrics.entries, i);
+        const struct run_metric *metric = vector_at(&reading->metrics.entries, i);
 
-        metric->facts = enter_metric(reading, metric->metric,
-                                     subset_group_of(reading->subset, reading->run)->name);
         tree_side_metric(reading->tree, metric->facts)->run_count++;
         spread_add(&tree_side_metric(reading->tree, metric->facts)->sums, metric->sum);
     }
     for (size_t i = 0; i < reading->namesakes.entries.count; i++) {
         const struct namesakes *nodes = vector_at(&reading->namesakes.entries, i);
-        const struct run_metric *metric = map_find(&reading->metrics, &nodes->key.metric);
-        bool is_cost = reading->is_cost[nodes->key.metric];
+        const struct run_metric *metric = vector_at(&reading->metrics.entries, (size_t)nodes->key.metric);
+        bool is_cost = reading->is_cost[metric->metric];
         bool adds_up = is_cost || tree_side_metric(reading->tree, metric->facts)->is_summable;
 
-        spread_add(&enter_cell(reading->tree, nodes->key.node, metric->facts)->runs,
+        spread_add(&enter_cell(reading, nodes->key.node, metric->facts)->runs,
                    adds_up ? nodes->values.sum : nodes->values.mean);
     }
     map_free(&reading->metrics);
@@ -142,36 +152,49 @@ static void take_row(void *context, const struct statistics_row *row)
         reading->run = row->run;
     }
 
-    struct cell_key key = {reading->items[row->node], row->metric};
-    struct namesakes *nodes = MAP_ENTER(&reading->namesakes, &key);
-    struct run_metric *metric = MAP_ENTER(&reading->metrics, &row->metric);
+    int32_t item = reading->items[row->node];
+    struct run_metric *metric = MAP_FIND(&reading->metrics, &row->metric);
 
-    spread_add(&nodes->values, row->combined);
+    if (metric == NULL) {
+        metric = map_enter(&reading->metrics, &row->metric, NULL);
+        metric->facts =
+            enter_metric(reading, row->metric, subset_group_of(reading->subset, row->run)->name);
+    }
+    if (reading->node_counts[item] == 1) {
+        spread_add(&enter_cell(reading, item, metric->facts)->runs, row->combined);
+    } else {
+        struct cell_key key = {item, (int32_t)map_index_of(&reading->metrics, metric)};
+        struct namesakes *nodes = MAP_ENTER(&reading->namesakes, &key);
+
+        spread_add(&nodes->values, row->combined);
+    }
     if (profile_node(profile, row->node)->parent == NO_NODE ||
         variant_of(profile_metric(profile, row->metric)) != INCLUSIVE) {
         metric->sum += row->combined;
     }
 }
 
-/* /nans does not say in which run a value was NaN, so these cells are made only if there
- * is one group. They stay empty unless a run has a value.
- */
+/* These cells stay empty unless another run of the group has a value. */
 static bool take_nans(void *context, const struct table *piece, struct error *error)
 {
-    const struct reading *reading = context;
+    struct reading *reading = context;
     const struct profile *profile = reading->subset->profile;
     const struct nan_row *rows = piece->rows.items;
-    const char *group = ((const struct run_group *)reading->subset->groups.items)->name;
 
     for (const struct nan_row *row = rows; row < rows + piece->rows.count; row++) {
         if (!table_has_row(&profile->nodes, row->node)) {
             return profile_fail_damaged(profile, piece->spec, error);
         }
+        if (!subset_has_run(reading->subset, row->run)) {
+            continue;
+        }
+
+        const char *group = subset_group_of(reading->subset, row->run)->name;
         for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
             const struct metric_row *named = profile_metric(profile, metric);
 
             if (strcmp(row->name, named->derived ? named->quantity : named->name) == 0) {
-                enter_cell(reading->tree, reading->items[row->node],
+                enter_cell(reading, reading->items[row->node],
                            enter_metric(reading, metric, group));
             }
         }
@@ -201,6 +224,11 @@ static bool read_subset(struct tree_side *tree, const struct subset *subset,
         reading.items[node] = changes_item(changes, parent, row->label);
     }
 
+    reading.node_counts = allocate(label_tree_count(&changes->items), sizeof *reading.node_counts);
+    for (size_t node = 0; node < profile_node_count(profile); node++) {
+        reading.node_counts[reading.items[node]]++;
+    }
+
     /* A metric that is zero throughout has no rows, and still meets that of the other side. */
     for (size_t i = 0; i < subset->groups.count; i++) {
         for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
@@ -211,8 +239,8 @@ static bool read_subset(struct tree_side *tree, const struct subset *subset,
 
     bool ok = subset_scan(subset, take_row, &reading, error);
     finish_run(&reading);
-    ok = ok && (subset->groups.count > 1 ||
-                result_scan(profile->result, &nans_table, NO_RANK, take_nans, &reading, error));
+    ok = ok && result_scan(profile->result, &nans_table, NO_RANK, take_nans, &reading, error);
+    free(reading.node_counts);
     free(reading.items);
     free(reading.is_cost);
     return ok;

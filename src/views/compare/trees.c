@@ -80,7 +80,7 @@ static void add_nodes(struct changes *changes, const struct tree_side *tree, enu
 
         map_enter(visits, &(struct visit){cell->key.node, facts->key.group}, NULL);
         if (facts->is_shared) {
-            struct change *change = changes_enter(changes, cell->key.node, &facts->quantity);
+            struct change *change = changes_enter_key(changes, (struct change_key){cell->key.node, facts->key}, &facts->quantity);
 
             change_add(change, side, value, value / facts->whole);
             change->runs[side] = runs;
@@ -94,11 +94,15 @@ static void add_zeros(struct changes *changes, const struct tree_side *tree, enu
 {
     for (size_t i = 0; i < changes->entries.entries.count; i++) {
         struct change *change = vector_at(&changes->entries.entries, i);
+
+        if (!isnan(change->values[side]) || change->is_nan[side]) {
+            continue;
+        }
+
         const struct metric_facts *facts = map_find(&tree->metrics, &change->key.quantity);
         struct visit visit = {change->key.item, change->key.quantity.group};
 
-        if (isnan(change->values[side]) && !change->is_nan[side] && facts != NULL &&
-            facts->is_summable && map_find(visits, &visit) != NULL) {
+        if (facts != NULL && facts->is_summable && map_find(visits, &visit) != NULL) {
             change_add(change, side, 0, 0);
             change->runs[side].count = facts->is_mean ? facts->run_count : 1;
         }

@@ -49,16 +49,23 @@ static bool read_name(struct parser *parser, const char *what, struct error *err
     return true;
 }
 
-/* How many metrics are "NAME" or "NAME [UNIT]". Sets `found` to one of them. */
-static size_t find_metric(const struct profile *profile, const char *name, int32_t *found)
+/* How many metrics are "NAME" or "NAME [UNIT]". Sets `found` to one of them. A quantity stands for
+ * its self values, or for its inclusive ones if it has no others.
+ */
+static size_t find_metric(const struct profile *profile, const char *name, bool is_quantity,
+                          int32_t *found)
 {
     size_t count = 0;
 
     for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
         const struct metric_row *row = profile_metric(profile, metric);
-        char *with_unit = format_text("%s [%s]", row->name, row->unit);
+        const struct metric_entry *forms = &profile->metric_index[metric];
+        int32_t chosen = forms->exclusive != ABSENT_METRIC ? forms->exclusive : forms->inclusive;
+        const char *known_as = is_quantity ? row->quantity : row->name;
+        char *with_unit = format_text("%s [%s]", known_as, row->unit);
 
-        if (strcmp(name, row->name) == 0 || strcmp(name, with_unit) == 0) {
+        if ((!is_quantity || metric == chosen) &&
+            (strcmp(name, known_as) == 0 || strcmp(name, with_unit) == 0)) {
             *found = metric;
             count++;
         }
@@ -71,9 +78,13 @@ static bool add_named(struct parser *parser, struct error *error)
 {
     const char *name = text_string(&parser->name);
     struct formula_step step = {.kind = METRIC};
-    size_t count = find_metric(parser->profile, name, &step.metric);
-    const struct formula *earlier = count > 0 ? formula_of(parser->profile, step.metric) : NULL;
+    size_t count = find_metric(parser->profile, name, false, &step.metric);
 
+    if (count == 0) {
+        count = find_metric(parser->profile, name, true, &step.metric);
+    }
+
+    const struct formula *earlier = count > 0 ? formula_of(parser->profile, step.metric) : NULL;
     if (earlier != NULL) {
         vector_append(&parser->steps, earlier->steps, earlier->step_count);
         return true;

@@ -198,7 +198,9 @@ static bool print_sections(const struct profile_page *page, struct error *error)
     }
     if (has_values && shows_tree(page)) {
         print_call_tree(page);
-        print_function_list(page);
+        if (!formula_is_ratio(page->tree->profile, page->tree->measure.self)) {
+            print_function_list(page);
+        }
         print_imbalance_list(page);
     }
     return print_format_sections(page, error);

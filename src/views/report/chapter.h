@@ -10,6 +10,7 @@ struct chapter {
     struct json *json; /* within the result's object */
     struct result *result;
     enum pop_model model;
+    const struct vector *derive; /* const char *: the formulas of --derive */
     size_t result_count; /* on the page, which share its size */
 };
 

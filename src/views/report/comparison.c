@@ -29,7 +29,7 @@ static void write_change(struct json *json, const struct label_tree *items,
     put_text(json_key(json, "section"),
              label_tree_name(items, label_tree_root(items, change->key.item)));
     put_text(json_key(json, "name"),
-             label_tree_path(items, change->key.item, " > ", SHOWN_FRAMES, &text));
+             label_tree_caption(items, change->key.item, SHOWN_FRAMES, &text));
     put_text(json_key(json, "metric"), change->quantity.metric);
     put_text(json_key(json, "group"), change->quantity.group != NULL ? change->quantity.group : "");
     json_string(json_key(json, "status"), status_of(change));

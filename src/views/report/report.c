@@ -21,12 +21,21 @@ static bool load_study(struct report *report, const struct study_options *option
                        enum scaling_kind kind, struct error *error)
 {
     bool is_asked = study_is_asked_for(options);
+    struct study_options chosen = *options;
 
+    if (report->profiles.count == 0 && options->timings.derive.count > 0) {
+        return FAIL_USAGE(error, "--derive does not apply to traces");
+    }
     if (report->profiles.count == 0) {
         return !is_asked || FAIL_USAGE(error, STUDY_FLAGS " apply only to profiles");
     }
+
+    /* The formulas are for the call trees too, so the study follows one only if it is named. */
+    if (options->timings.metric == NULL) {
+        chosen.timings.derive.count = 0;
+    }
     if (is_asked || report->profiles.count == 1) {
-        report->has_study = study_load(&report->study, &report->profiles, options, kind, error);
+        report->has_study = study_load(&report->study, &report->profiles, &chosen, kind, error);
     }
     return report->has_study || !is_asked;
 }
@@ -40,7 +49,7 @@ bool report_load(struct report *report, const struct vector *paths,
     bool has_trace_flags = options->model != POP_BSC || options->reference != NULL;
     bool ok = true;
 
-    *report = (struct report){.profiles = VECTOR_OF(const char *)};
+    *report = (struct report){.profiles = VECTOR_OF(const char *), .derive = &study->timings.derive};
     for (size_t i = 0; ok && i < paths->count; i++) {
         ok = sort_by_kind(names[i], &traces, &report->profiles, error);
     }
@@ -91,6 +100,7 @@ static bool write_data(const struct report *report, struct json *json, struct er
     struct chapter chapter = {
         .json = json,
         .model = report->scaling.model,
+        .derive = report->derive,
         .result_count = report->scaling.traces.count + report->profiles.count,
     };
     bool ok = true;

@@ -16,6 +16,7 @@ struct report {
     struct vector profiles; /* const char *: the paths of the other results */
     struct study study;     /* of those */
     bool has_study;
+    const struct vector *derive; /* borrowed */
 };
 
 /* `paths` is a VECTOR_OF(const char *), whose texts are borrowed. Free the report after a failure

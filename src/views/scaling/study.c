@@ -25,15 +25,8 @@ static void insert(struct scaling *scaling, const struct trace_summary *trace)
 
 static void insert_cube_run(void *context, int32_t run, struct trace_summary *summary)
 {
-    struct scaling *scaling = context;
-    const char *caution = cube_caution(summary, &scaling->arena);
-
     (void)run;
-    if (caution != NULL) {
-        *(const char **)vector_push(&scaling->warnings) =
-            arena_format(&scaling->arena, "%s: %s", summary->path, caution);
-    }
-    insert(scaling, summary);
+    insert(context, summary);
 }
 
 static bool add_profile(struct scaling *scaling, struct result *result, struct error *error)

@@ -14,7 +14,7 @@ bool study_is_asked_for(const struct study_options *options)
     const struct timing_options *timings = &options->timings;
 
     return options->predict > 0 || timings->by != NULL || timings->metric != NULL ||
-           timings->inclusive || timings->where.count > 0 || timings->derive.count > 0;
+           timings->inclusive || timings->where.count > 0;
 }
 
 static double size_at(const struct study *study, size_t index)

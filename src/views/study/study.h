@@ -17,7 +17,7 @@ struct study_options {
     double predict; /* a size, or 0 */
 };
 
-#define STUDY_FLAGS "--by KEY, --predict, --metric, --derive, --inclusive and --where"
+#define STUDY_FLAGS "--by KEY, --predict, --metric, --inclusive and --where"
 
 /* Whether any of them was given. */
 bool study_is_asked_for(const struct study_options *options);

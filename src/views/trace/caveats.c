@@ -55,10 +55,11 @@ void trace_cautions(const struct trace_summary *summary, struct vector *sentence
     }
     if (disabled >= LEAST_DISABLED_SHARE && strstr(summary->window, "--roi") == NULL) {
         add(sentences, arena_format(texts,
-                                    "Tracing was disabled for %s of the time, which counts as not "
-                                    "useful and distorts these figures. 'reduce --roi' leaves it "
-                                    "out.",
-                                    human_percent(disabled).text));
+                                    "%s was disabled for %s of the time, which counts as not "
+                                    "useful and distorts these figures.%s",
+                                    summary->is_profile ? "Measurement" : "Tracing",
+                                    human_percent(disabled).text,
+                                    summary->is_profile ? "" : " 'reduce --roi' leaves it out."));
     }
     add_machine_cautions(summary, sentences, texts);
     if (summary->is_burst_mode) {

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "tables/cube_tables.h"
 #include "trace/analyses/efficiency.h"
-#include "views/writers/numbers.h"
 
 struct scan {
     const struct profile *profile;
@@ -79,10 +78,8 @@ static void measure_run(struct trace_summary *summary)
     }
     summary->analysed_ns = summary->duration_ns;
     summary->has_states = true;
+    summary->is_profile = true;
     trace_summary_add_up(summary);
-
-    /* A trace's caution would advise a window, which a profile cannot have: see cube_caution(). */
-    summary->totals.disabled_ns = 0;
 }
 
 static void end_run(struct scan *scan)
@@ -137,21 +134,4 @@ bool cube_scan_runs(const struct profile *profile, cube_run_visitor *visit, void
     }
     vector_free(&scan.rows);
     return ok;
-}
-
-const char *cube_caution(const struct trace_summary *summary, struct arena *texts)
-{
-    const struct thread_row *threads = summary->threads.rows.items;
-    double disabled_ns = 0;
-
-    for (size_t i = 0; i < summary->threads.rows.count; i++) {
-        disabled_ns += (double)threads[i].disabled_ns;
-    }
-    if (disabled_ns <= 0) {
-        return NULL;
-    }
-    return arena_format(texts,
-                        "Measurement was off for %s of the time, which counts as not useful and "
-                        "distorts these figures.",
-                        human_percent(trace_thread_share(summary, disabled_ns)).text);
 }

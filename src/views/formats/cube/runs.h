@@ -16,7 +16,4 @@ typedef void cube_run_visitor(void *context, int32_t run, struct trace_summary *
 MUST_CHECK bool cube_scan_runs(const struct profile *profile, cube_run_visitor *visit,
                                void *context, struct error *error);
 
-/* A sentence on what changes the meaning of the run's figures, or NULL. */
-const char *cube_caution(const struct trace_summary *summary, struct arena *texts);
-
 #endif

@@ -5,6 +5,7 @@
 
 #include "tables/cube_tables.h"
 #include "views/formats/cube/runs.h"
+#include "views/trace/findings.h"
 #include "views/trace/sections/sections.h"
 #include "views/trace/verdict.h"
 #include "views/writers/numbers.h"
@@ -18,7 +19,7 @@ struct listing {
 static bool refuse_flags(const struct profile *profile, const struct view_options *options,
                          struct error *error)
 {
-    return options->model == POP_BSC ||
+    return !options->has_model ||
            FAIL_USAGE(error, "--model applies to traces and Cube profiles, and %s holds neither",
                       result_path(profile->result));
 }
@@ -45,10 +46,9 @@ static void print_run(const struct profile_page *page, const struct trace_summar
         .screen = page->screen, .summary = summary, .model = (enum pop_model)page->options->model};
     struct vector sentences = VECTOR_OF(const char *);
     struct arena texts = {0};
-    const char *caution = cube_caution(summary, &texts);
     struct error unused;
 
-    vector_append(&sentences, &caution, caution != NULL ? 1 : 0);
+    trace_cautions(summary, &sentences, &texts);
     size_t caution_count = sentences.count;
     *(const char **)vector_push(&sentences) =
         trace_has_efficiency(summary) ? trace_verdict(summary, trace_page.model, &texts).text

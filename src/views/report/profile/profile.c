@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/string_set.h"
 #include "views/formats/registry.h"
+#include "views/profile/formula.h"
 #include "views/profile/findings.h"
 #include "views/report/parts.h"
 #include "views/report/profile/spreads.h"
@@ -256,6 +257,13 @@ static bool write_measures(struct trees_writer *writer, const struct hot_tree *f
     size_t most = clamp(MOST_SCANNED_ROWS / (row_count + 1), FEWEST_MEASURES, MOST_MEASURES);
     size_t count = smaller(others.count, chapter_limit(chapter, most) - 1);
 
+    /* Those of --derive are the last, and were asked for. */
+    size_t derived = smaller(first->profile->formulas.count, count);
+    if (derived > 0) {
+        memmove(vector_at(&others, count - derived), vector_at(&others, others.count - derived),
+                derived * others.item_size);
+    }
+
     json_unsigned(json_key(chapter->json, "measure_count"), others.count + 1);
     json_begin_array(json_key(chapter->json, "measures"));
     write_measure(writer, first, count > 0 ? 2 : 1);
@@ -318,7 +326,10 @@ bool report_profile(const struct chapter *chapter, struct error *error)
     struct trees_writer writer = {chapter, &subset,
                                   .bytes_left = chapter_limit(chapter, TREE_BYTES)};
     bool ok = profile_load(&profile, chapter->result, error) &&
-              subset_make(&subset, &profile, &ALL_RUNS, error) &&
+              formulas_add(&profile, chapter->derive, error);
+
+    profile_demangle(&profile);
+    ok = ok && subset_make(&subset, &profile, &ALL_RUNS, error) &&
               hot_tree_load(&first, &subset, NULL, error) &&
               spreads_begin(&writer.spreads, chapter, &profile, error) &&
               write_measures(&writer, &first, error) &&
