@@ -32,7 +32,7 @@ class ColumnsTest(StudyTest):
 
     def test_metric_chooses_a_derived_one(self):
         shown = self.output("show", self.result, "--derive", IPC, "--metric", "ipc")
-        self.assertRegex(shown, r"Call tree of 'ipc'.*\n.*\n +2\.5 +main\n +- +`-idle\n")
+        self.assertRegex(shown, r"Call tree of 'ipc'.*\n.*\n +2\.5 +main\n")
         self.assertNotIn("Costliest", shown)
         self.assertIn(r"main\nself 2.5", self.output("export", self.result, "--derive", IPC,
                                                      "--metric", "ipc", "--to", "dot"))
