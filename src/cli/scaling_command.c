@@ -132,10 +132,13 @@ static bool write_scaling(struct request *request, struct error *error)
     bool is_profile = result_kind(first) == RESULT_PROFILE;
     result_close(first);
     request->study.timings.by = is_profile ? request->by : NULL;
-    if (study_is_asked_for(&request->study) || request->top != NOT_GIVEN || request->study.timings.derive.count > 0) {
-        return is_profile ? write_study(request, error)
-                          : FAIL_USAGE(error, "--predict, --metric, --derive, --inclusive, --where and --top "
-                                              "apply only to profiles");
+    if (study_is_asked_for(&request->study) || request->top != NOT_GIVEN ||
+        request->study.timings.derive.count > 0) {
+        return is_profile
+                   ? write_study(request, error)
+                   : FAIL_USAGE(error,
+                                "--predict, --metric, --derive, --inclusive, --where and --top "
+                                "apply only to profiles");
     }
     return write_table(request, error) ||
            (is_profile && !error->is_usage &&

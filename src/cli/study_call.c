@@ -25,7 +25,8 @@ const struct flag study_flags[] = {
 
 struct study_options study_options_make(void)
 {
-    return (struct study_options){.timings = {.where = VECTOR_OF(const char *), .derive = VECTOR_OF(const char *)}};
+    return (struct study_options){
+        .timings = {.where = VECTOR_OF(const char *), .derive = VECTOR_OF(const char *)}};
 }
 
 void study_options_free(struct study_options *options)

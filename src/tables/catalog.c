@@ -24,7 +24,7 @@ static const struct {
     {RESULT_TRACE, trace_rank_tables}, {RESULT_TRACE, common_tables},
     {RESULT_PROFILE, profile_tables},  {RESULT_PROFILE, swift_tables},
     {RESULT_PROFILE, htgs_tables},     {RESULT_PROFILE, perun_tables},
-    {RESULT_PROFILE, cube_tables}, {RESULT_PROFILE, common_tables},
+    {RESULT_PROFILE, cube_tables},     {RESULT_PROFILE, common_tables},
 };
 
 const char *catalog_kind_name(enum result_kind kind)

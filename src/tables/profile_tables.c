@@ -1,6 +1,5 @@
 #include "tables/profile_tables.h"
 
-
 static const struct column runs_columns[] = {
     COLUMN(run_row, run, "", "The run's number, in sorted input order"),
     COLUMN(run_row, path, "", "Its file or directory"),
@@ -115,7 +114,7 @@ const struct table_spec ensemble_table = ROOT_TABLE("ensemble", ensemble_row, en
                                                     "Each node and metric across several runs");
 
 const struct table_spec *const profile_tables[] = {
-    &runs_table,     &run_threads_table,  &nodes_table,  &node_attributes_table,
-    &edges_table,    &metrics_table,      &values_table, &statistics_table,
-    &ensemble_table, &nans_table,   NULL,
+    &runs_table,     &run_threads_table, &nodes_table,  &node_attributes_table,
+    &edges_table,    &metrics_table,     &values_table, &statistics_table,
+    &ensemble_table, &nans_table,        NULL,
 };

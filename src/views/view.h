@@ -20,9 +20,9 @@ struct view_options {
     const char *table; /* or NULL */
     const char *sort;  /* a column, or NULL */
     bool reverse;
-    int64_t top;  /* or NOT_GIVEN */
-    int64_t rank; /* or NOT_GIVEN */
-    int model;    /* an enum pop_model */
+    int64_t top;    /* or NOT_GIVEN */
+    int64_t rank;   /* or NOT_GIVEN */
+    int model;      /* an enum pop_model */
     bool has_model; /* it was given */
 
     /* For profiles. */

@@ -35,7 +35,7 @@ struct builder {
     size_t most_held;
 
     struct vector batches; /* one for each table that has rows */
-    struct map nans; /* of struct cell_key: those of this origin that have a row */
+    struct map nans;       /* of struct cell_key: those of this origin that have a row */
 };
 
 struct builder *builder_create(struct local_profile *local, struct outbox *outbox)

@@ -54,10 +54,12 @@ struct quantity_key changes_key(struct changes *changes, const struct quantity *
 
 struct change *changes_enter(struct changes *changes, int32_t item, const struct quantity *quantity)
 {
-    return changes_enter_key(changes, (struct change_key){item, changes_key(changes, quantity)}, quantity);
+    return changes_enter_key(changes, (struct change_key){item, changes_key(changes, quantity)},
+                             quantity);
 }
 
-struct change *changes_enter_key(struct changes *changes, struct change_key key, const struct quantity *quantity)
+struct change *changes_enter_key(struct changes *changes, struct change_key key,
+                                 const struct quantity *quantity)
 {
     bool is_new = false;
     struct change *change = map_enter(&changes->entries, &key, &is_new);

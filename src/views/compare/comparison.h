@@ -26,7 +26,7 @@ struct comparison_options {
     struct vector files[SIDE_COUNT]; /* const char *: at least one for each */
     struct vector where[SIDE_COUNT]; /* const char *: "KEY=VALUE" */
     struct vector group_by;          /* const char *: keys */
-    struct vector derive; /* const char *: "NAME = FORMULA" */
+    struct vector derive;            /* const char *: "NAME = FORMULA" */
     struct patterns selected;
     double confidence;   /* in percent */
     double percent;      /* or NOT_GIVEN */
@@ -55,7 +55,8 @@ void comparison_free(struct comparison *comparison);
 
 void comparison_warn(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* A usage error if --where, --group-by or --derive was given. `subject` is what they do not apply to. */
+/* A usage error if --where, --group-by or --derive was given. `subject` is what they do not apply
+ * to. */
 MUST_CHECK bool comparison_refuse_choices(const struct comparison *comparison, const char *subject,
                                           struct error *error);
 

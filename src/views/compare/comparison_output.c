@@ -189,7 +189,7 @@ static void add_cells(struct page *page, struct grid *grid, const struct change 
     }
     grid_cell(grid, section_of(page, change));
     grid_cell(grid, label_tree_caption(&page->comparison->changes.items, change->key.item,
-                                    SHOWN_FRAMES, &page->text));
+                                       SHOWN_FRAMES, &page->text));
     grid_cell(grid, change->quantity.metric);
     grid_cell(grid, spell_value(change->values[SIDE_OLD], unit).text);
     grid_cell(grid, spell_value(change->values[SIDE_NEW], unit).text);

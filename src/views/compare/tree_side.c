@@ -29,10 +29,10 @@ struct reading {
     struct tree_side *tree;
     struct changes *changes;
     const struct subset *subset;
-    bool *is_cost;  /* by metric */
-    int32_t *items; /* by node */
+    bool *is_cost;         /* by metric */
+    int32_t *items;        /* by node */
     uint32_t *node_counts; /* by item */
-    size_t next_cell; /* the one after the latest */
+    size_t next_cell;      /* the one after the latest */
 
     int32_t run;
     struct map namesakes;
@@ -131,7 +131,8 @@ static void finish_run(struct reading *reading)
     }
     for (size_t i = 0; i < reading->namesakes.entries.count; i++) {
         const struct namesakes *nodes = vector_at(&reading->namesakes.entries, i);
-        const struct run_metric *metric = vector_at(&reading->metrics.entries, (size_t)nodes->key.metric);
+        const struct run_metric *metric =
+            vector_at(&reading->metrics.entries, (size_t)nodes->key.metric);
         bool is_cost = reading->is_cost[metric->metric];
         bool adds_up = is_cost || tree_side_metric(reading->tree, metric->facts)->is_summable;
 

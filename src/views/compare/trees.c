@@ -80,7 +80,8 @@ static void add_nodes(struct changes *changes, const struct tree_side *tree, enu
 
         map_enter(visits, &(struct visit){cell->key.node, facts->key.group}, NULL);
         if (facts->is_shared) {
-            struct change *change = changes_enter_key(changes, (struct change_key){cell->key.node, facts->key}, &facts->quantity);
+            struct change *change = changes_enter_key(
+                changes, (struct change_key){cell->key.node, facts->key}, &facts->quantity);
 
             change_add(change, side, value, value / facts->whole);
             change->runs[side] = runs;

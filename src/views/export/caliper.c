@@ -128,7 +128,9 @@ static double read_metric(const void *context, int32_t metric)
 
     struct cell_key key = {at->place, (int32_t)map_index_of(&pivot->columns, column)};
     const struct over_runs *cell = map_find(&at->split->cells, &key);
-    return cell != NULL ? over_runs_finish(cell, column->rules).combined / pivot_divisor(pivot, column) : 0;
+    return cell != NULL
+               ? over_runs_finish(cell, column->rules).combined / pivot_divisor(pivot, column)
+               : 0;
 }
 
 static void write_row(struct split *split, int32_t rank, int32_t place)

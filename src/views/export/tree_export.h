@@ -39,7 +39,7 @@ struct tree_export {
 
 enum export_values {
     ALL_METRICS,    /* or, with --metric, that quantity and the derived ones; of the kept nodes */
-    WITH_OPERANDS, /* those, and the ones that --derive reads */
+    WITH_OPERANDS,  /* those, and the ones that --derive reads */
     ADDITIVE_METRIC /* the measure's self metric or, failing that, its inclusive one; of all nodes
                      */
 };

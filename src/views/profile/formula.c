@@ -110,7 +110,8 @@ static bool read_operand(struct parser *parser, struct error *error)
     }
 
     char *end = NULL;
-    vector_append(&parser->steps, &(struct formula_step){NUMBER, .number = strtod(parser->rest, &end)}, 1);
+    vector_append(&parser->steps,
+                  &(struct formula_step){NUMBER, .number = strtod(parser->rest, &end)}, 1);
     parser->rest = end;
     return true;
 }
@@ -129,7 +130,8 @@ static void release_operators(struct parser *parser, int least_precedence)
     struct vector *waiting = &parser->waiting;
 
     while (waiting->count > 0 && precedence_of(*(char *)vector_last(waiting)) >= least_precedence) {
-        vector_append(&parser->steps, &(struct formula_step){.kind = *(char *)vector_last(waiting)}, 1);
+        vector_append(&parser->steps, &(struct formula_step){.kind = *(char *)vector_last(waiting)},
+                      1);
         waiting->count--;
     }
 }
@@ -188,7 +190,8 @@ static bool read_formula(struct parser *parser, struct arena *texts, const char 
             FAIL(error, "it has more than %d operands and operators", MOST_FORMULA_STEPS));
 }
 
-/* Whether it only adds up multiples of metrics, so that a sum of its values is its value of sums. */
+/* Whether it only adds up multiples of metrics, so that a sum of its values is its value of sums.
+ */
 static bool is_linear(const struct formula *formula)
 {
     bool has_metric[MOST_FORMULA_STEPS] = {0};

@@ -178,7 +178,8 @@ double pivot_value(const struct pivot *pivot, int32_t node, const struct pivot_c
     const struct pivot_cell *cell = pivot_cell(pivot, node, column);
 
     if (cell == NULL) {
-        return column != NULL && formula_is_ratio(pivot->subset->profile, column->key.metric) ? NAN : 0;
+        return column != NULL && formula_is_ratio(pivot->subset->profile, column->key.metric) ? NAN
+                                                                                              : 0;
     }
     return cell->tally.value / pivot_divisor(pivot, column);
 }

@@ -48,7 +48,7 @@ struct profile {
     struct table metrics;
     struct table edges;
     struct metric_entry *metric_index;
-    const char *merge_by; /* the value of `reduce --merge-by`, or NULL */
+    const char *merge_by;   /* the value of `reduce --merge-by`, or NULL */
     struct vector formulas; /* struct formula: those of the last metrics */
     struct arena texts;
 };

@@ -178,7 +178,7 @@ static bool scan_rank(struct scan *scan, struct error *error)
 }
 
 static bool scan_stored(const struct subset *subset, statistics_visitor *visit, void *context,
-                 struct error *error)
+                        struct error *error)
 {
     struct scan scan = {.subset = subset, .visit = visit, .context = context};
 

@@ -162,7 +162,9 @@ static void caution_of_formulas(const struct hot_tree *tree, struct vector *sent
     for (int32_t metric = 0; table_has_row(&tree->profile->metrics, metric); metric++) {
         if (formula_of(tree->profile, metric) != NULL && !tree->has_values[metric]) {
             *(const char **)vector_push(sentences) =
-                arena_format(texts, "'%s' has no value, since no run has values of all its metrics or it is 0 or undefined throughout.",
+                arena_format(texts,
+                             "'%s' has no value, since no run has values of all its metrics or it "
+                             "is 0 or undefined throughout.",
                              profile_metric(tree->profile, metric)->name);
         }
     }
@@ -246,7 +248,7 @@ static bool print_summary(struct result *result, const struct view_options *opti
 
     profile_demangle(&profile);
     ok = ok && subset_make(&subset, &profile, &chosen, error) &&
-              hot_tree_load(&tree, &subset, options->metric, error) && print_page(&page, error);
+         hot_tree_load(&tree, &subset, options->metric, error) && print_page(&page, error);
 
     hot_tree_free(&tree);
     subset_free(&subset);

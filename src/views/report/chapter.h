@@ -11,7 +11,7 @@ struct chapter {
     struct result *result;
     enum pop_model model;
     const struct vector *derive; /* const char *: the formulas of --derive */
-    size_t result_count; /* on the page, which share its size */
+    size_t result_count;         /* on the page, which share its size */
 };
 
 /* Items that follow each other, such as ranks, in bands of one width. The last may be narrower. */

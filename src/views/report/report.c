@@ -49,7 +49,8 @@ bool report_load(struct report *report, const struct vector *paths,
     bool has_trace_flags = options->model != POP_BSC || options->reference != NULL;
     bool ok = true;
 
-    *report = (struct report){.profiles = VECTOR_OF(const char *), .derive = &study->timings.derive};
+    *report =
+        (struct report){.profiles = VECTOR_OF(const char *), .derive = &study->timings.derive};
     for (size_t i = 0; ok && i < paths->count; i++) {
         ok = sort_by_kind(names[i], &traces, &report->profiles, error);
     }

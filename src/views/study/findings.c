@@ -32,9 +32,9 @@ static const char *name_region(const struct study *study, const struct study_reg
     const char *name = human_symbol(texts, label_tree_name(items, region->item));
     int32_t parent = label_tree_parent(items, region->item);
 
-    return parent == WHOLE_RUN
-               ? name
-               : arena_format(texts, "%s in %s", name, human_symbol(texts, label_tree_name(items, parent)));
+    return parent == WHOLE_RUN ? name
+                               : arena_format(texts, "%s in %s", name,
+                                              human_symbol(texts, label_tree_name(items, parent)));
 }
 
 static struct human spell(const struct study *study, double value)
@@ -52,7 +52,9 @@ const char *study_caption(const struct study *study, struct arena *texts)
     const struct timings *timings = &study->timings;
 
     if (timings->is_ratio) {
-        return arena_format(texts, "'%s' of each region. It is no cost, so it has no efficiency, and 'lost' is its change from %s.",
+        return arena_format(texts,
+                            "'%s' of each region. It is no cost, so it has no efficiency, and "
+                            "'lost' is its change from %s.",
                             timings->name, name_size_at(study, 0, texts));
     }
     return arena_format(
@@ -147,7 +149,8 @@ static void find_losses(const struct study *study, struct vector *findings, stru
     const struct study_region *worst = study->regions.items;
     if (study->timings.is_ratio && study->regions.count > 0 && fabs(worst->lost) > 0) {
         find(findings, NAN, "", "study",
-             arena_format(texts, "%s changes most: from %s to %s.", name_region(study, worst, texts),
+             arena_format(texts, "%s changes most: from %s to %s.",
+                          name_region(study, worst, texts),
                           spell(study, study_point(study, worst->item, 0).mean).text,
                           spell(study, study_point(study, worst->item, largest).mean).text));
     } else if (study->regions.count > 0 && worst->lost > LEAST_LOSS * last.mean) {

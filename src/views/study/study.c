@@ -45,7 +45,9 @@ struct study_point study_point(const struct study *study, int32_t item, size_t s
     if (study->timings.is_ratio) {
         point.ideal = mean_at(study, item, 0);
     }
-    point.efficiency = !study->timings.is_ratio && point.mean > 0 && point.ideal >= 0 ? point.ideal / point.mean : NAN;
+    point.efficiency = !study->timings.is_ratio && point.mean > 0 && point.ideal >= 0
+                           ? point.ideal / point.mean
+                           : NAN;
     point.speedup = point.efficiency * factor;
     point.lost = point.mean - point.ideal;
     return point;

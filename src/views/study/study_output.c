@@ -255,8 +255,9 @@ static void print_losses(struct page *page)
         grid_cell(&grid, study_short_path(study, region, &page->text));
     }
     print_grid(page, &grid,
-               arena_format(&page->texts, "Regions, by %s at %s=%s", study->timings.is_ratio ? "their change" : "what they lose", study->timings.key,
-                            exact_real(size_at(study, largest)).text),
+               arena_format(&page->texts, "Regions, by %s at %s=%s",
+                            study->timings.is_ratio ? "their change" : "what they lose",
+                            study->timings.key, exact_real(size_at(study, largest)).text),
                study->regions.count);
 }
 

@@ -119,8 +119,10 @@ static bool choose_measure(struct timings *timings, struct source *source,
         if (rules_of_metric(&source->profile, measure_main_metric(measure)).is_summable) {
             timings->per = "rank";
         }
-        timings->is_ratio = timings->per == NULL && nanoseconds_in(measure->unit) == 0 &&
-            strcmp(profile_metric(&source->profile, measure_main_metric(measure))->scope, "none") == 0;
+        timings->is_ratio =
+            timings->per == NULL && nanoseconds_in(measure->unit) == 0 &&
+            strcmp(profile_metric(&source->profile, measure_main_metric(measure))->scope, "none") ==
+                0;
     }
     timings->has_total &= measure_why_no_total(&source->profile, measure) == NULL &&
                           (measure->is_summable || measure->inclusive != ABSENT_METRIC);

@@ -10,9 +10,9 @@ enum {
 };
 
 struct timing_options {
-    const char *by;      /* a key of --group-by whose values are numbers; NULL for ranks */
-    const char *metric;  /* or NULL */
-    struct vector where; /* const char *: "KEY=VALUE" */
+    const char *by;       /* a key of --group-by whose values are numbers; NULL for ranks */
+    const char *metric;   /* or NULL */
+    struct vector where;  /* const char *: "KEY=VALUE" */
     struct vector derive; /* const char *: "NAME = FORMULA" */
     bool inclusive;
 };
@@ -29,7 +29,7 @@ struct timings {
     const char *per;   /* "rank" or "thread"; NULL for a metric that is no sum */
     bool is_inclusive; /* and otherwise the regions' values are their own */
     bool has_total;
-    bool is_ratio; /* neither a sum nor a time, so that less need not be better */
+    bool is_ratio;      /* neither a sum nor a time, so that less need not be better */
     bool has_one_shape; /* all runs have as many ranks and threads */
 
     struct vector sizes; /* struct run_size, rising; at least two */

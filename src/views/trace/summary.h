@@ -49,7 +49,7 @@ struct trace_summary {
     bool has_lost_tail;     /* within the analysed time */
     bool has_unresolved_callers;
     bool has_states;
-    bool is_profile; /* a Cube run, which has no timeline */
+    bool is_profile;    /* a Cube run, which has no timeline */
     const char *remedy; /* if the result predates the counters by code and the events; or NULL */
     bool is_burst_mode;
     bool has_only_operators; /* then `totals` has no useful time, since too little of it is known */

@@ -59,8 +59,9 @@ static bool draw_run(const struct subset *subset, const struct view_options *opt
 
 static bool asks_for_tree(const struct view_options *options)
 {
-    return options->metric != NULL || options->derive.count > 0 || options->group_by.count > 0 || options->depth != NOT_GIVEN ||
-           options->min_percent != NOT_GIVEN || options->rank != NOT_GIVEN || options->per_rank;
+    return options->metric != NULL || options->derive.count > 0 || options->group_by.count > 0 ||
+           options->depth != NOT_GIVEN || options->min_percent != NOT_GIVEN ||
+           options->rank != NOT_GIVEN || options->per_rank;
 }
 
 bool htgs_offer_dot(struct result *result, const struct view_options *options, FILE *stream,

@@ -35,7 +35,8 @@ static void print_columns(const struct profile_page *page, struct drawing *drawi
         for (size_t i = 0; i < count; i++) {
             const char *unit = profile_metric(subset->profile, columns[i].key.metric)->unit;
 
-            grid_cell(&grid, human_quantity(pivot_value(pivot, branch->node, &columns[i]), unit).text);
+            grid_cell(&grid,
+                      human_quantity(pivot_value(pivot, branch->node, &columns[i]), unit).text);
         }
         drawing_add_name(drawing, branch, &grid);
     }

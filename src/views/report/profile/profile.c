@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/string_set.h"
 #include "views/formats/registry.h"
-#include "views/profile/formula.h"
 #include "views/profile/findings.h"
+#include "views/profile/formula.h"
 #include "views/report/parts.h"
 #include "views/report/profile/spreads.h"
 
@@ -330,11 +330,11 @@ bool report_profile(const struct chapter *chapter, struct error *error)
 
     profile_demangle(&profile);
     ok = ok && subset_make(&subset, &profile, &ALL_RUNS, error) &&
-              hot_tree_load(&first, &subset, NULL, error) &&
-              spreads_begin(&writer.spreads, chapter, &profile, error) &&
-              write_measures(&writer, &first, error) &&
-              spreads_write(&writer.spreads, chapter->json, error) &&
-              write_format_sections(chapter, &profile, error);
+         hot_tree_load(&first, &subset, NULL, error) &&
+         spreads_begin(&writer.spreads, chapter, &profile, error) &&
+         write_measures(&writer, &first, error) &&
+         spreads_write(&writer.spreads, chapter->json, error) &&
+         write_format_sections(chapter, &profile, error);
 
     if (ok) {
         write_shape(chapter, &profile);
