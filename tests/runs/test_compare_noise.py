@@ -94,8 +94,7 @@ class SeveralResultsTest(ComparisonTest):
     def traces(self, name, durations, efficiency=0.8, threads=1):
         """Only the first calls MPI_Wait."""
         return [write_result(self.directory / f"{name}-{number}.h5", {
-            "threads": [{"thread": thread, "useful_ns": 1, "kind": "cpu"}
-                        for thread in range(threads)],
+            "threads": [{"thread": thread, "useful_ns": 1} for thread in range(threads)],
             "states": [{"state": 1}],
             "efficiency": efficiencies("bsc", parallel_efficiency=efficiency),
             "calls": [{"kind": "mpi", "name": "MPI_Wait", "total_ns": 300}][number:],

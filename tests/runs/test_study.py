@@ -120,3 +120,20 @@ class StudyPageTest(PageTest, StudyTest):
 
         self.assertEqual(self.page.texts("#study td.name"), [HOSTILE[0], "main"])
         self.assertEqual(self.page.texts("#growth"), [])
+
+
+class CautionTest(StudyTest):
+    def test_no_region_takes_more_than_the_total(self):
+        result = self.directory / "study.h5"
+        self.succeed("reduce", DATA / "study", "-o", result)
+        study = self.json("scaling", result, "--predict", 1024, "--inclusive")
+
+        self.assertIsNone(study["total"]["predicted"])
+        self.assertEqual({region["predicted_share"] for region in study["regions"]}, {None})
+        self.assertIn("output in main outgrows", " ".join(study["warnings"]))
+
+    def test_a_renamed_region_is_no_sure_loss(self):
+        result = self.study("renamed", [profile({"main": 1, "solve": 3}, ranks=1),
+                                        profile({"main": 1, "solver": 3}, ranks=2)])
+        self.assertIn("At ranks=2, 75.0% of the total is in regions that have no value at ranks=1",
+                      " ".join(self.json("scaling", result, "--by", "ranks")["warnings"]))

@@ -11,6 +11,9 @@
 #define LEAST_LOSS 0.01 /* of the run, that is worth a sentence */
 #define DOMINANT 0.1    /* of the predicted run */
 
+/* Of the largest run, in regions that the smallest lacks. */
+#define MOST_NEW_SHARE 0.1
+
 enum {
     MOST_NAMED = 3
 };
@@ -87,11 +90,49 @@ static void caution_of_noise(const struct study *study, struct vector *sentences
     }
 }
 
+/* A region that was renamed, or has another caller, seems to lose all of its time. */
+static void caution_of_new_regions(const struct study *study, struct vector *sentences,
+                                   struct arena *texts)
+{
+    const struct study_region *regions = study->regions.items;
+    size_t largest = study_largest(study);
+    double share = 0;
+
+    if (study->timings.per == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < study->regions.count; i++) {
+        if (study_point(study, regions[i].item, 0).mean == 0) {
+            double own = regions[i].lost / study_point(study, WHOLE_RUN, largest).mean;
+
+            share = study->timings.is_inclusive ? fmax(share, own) : share + own;
+        }
+    }
+    if (share > MOST_NEW_SHARE) {
+        say(sentences,
+            arena_format(texts,
+                         "At %s, %s%s of the total is in regions that have no value at %s. If they "
+                         "were only renamed or moved, their losses are not real.",
+                         name_size_at(study, largest, texts),
+                         study->timings.is_inclusive ? "at least " : "", human_percent(share).text,
+                         name_size_at(study, 0, texts)));
+    }
+}
+
 static void caution_of_fits(const struct study *study, struct vector *sentences,
                             struct arena *texts)
 {
     const struct study_region *const *regions = study->dominant.items;
 
+    if (study->has_outgrown_total) {
+        say(sentences,
+            arena_format(
+                texts,
+                "The fit of %s outgrows that of the total, so no total or share is predicted. "
+                "Without --inclusive, the total is the sum of the regions' fits.",
+                name_region(study, regions[0], texts)));
+        return;
+    }
     if (fabs(study_error(study, &study->total)) > POOR_FIT) {
         say(sentences, "The fits miss the size that was left out by much, so do not rely on the "
                        "prediction.");
@@ -118,6 +159,7 @@ void study_cautions(const struct study *study, struct vector *sentences, struct 
                                     "of the problem, read the growth and not the efficiency.",
                                     study->timings.key));
     }
+    caution_of_new_regions(study, sentences, texts);
     caution_of_noise(study, sentences, texts);
     if (study->predict > 0) {
         caution_of_fits(study, sentences, texts);

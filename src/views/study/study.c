@@ -5,6 +5,9 @@
 #include "base/integers.h"
 #include "base/text.h"
 
+/* A root and the total are fitted alike, but for their noise. */
+#define MOST_SHARE 1.05
+
 enum {
     SHOWN_FRAMES = 2
 };
@@ -191,6 +194,13 @@ static void rank_regions(struct study *study)
             vector_at(&study->regions, i);
     }
     vector_sort(&study->dominant, compare_predictions);
+
+    const struct study_region *const *dominant = study->dominant.items;
+    study->has_outgrown_total =
+        study->dominant.count > 0 && dominant[0]->predicted > MOST_SHARE * study->total.predicted;
+    if (study->has_outgrown_total) {
+        study->total.predicted = NAN;
+    }
 }
 
 bool study_load(struct study *study, const struct vector *paths,

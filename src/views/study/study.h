@@ -51,6 +51,7 @@ struct study {
     const char *reason; /* why that kind, as a phrase */
     bool is_fitted;
     double predict;
+    bool has_outgrown_total; /* a region is predicted above the total, which so has no prediction */
 
     struct fitter fitter;
     struct study_region total; /* without a model of its own if it is the sum of the regions' */
