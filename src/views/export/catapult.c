@@ -87,13 +87,17 @@ static bool write_regions(struct result *result, const struct view_options *opti
     struct selection selection;
 
     of_regions.table = regions_table.name;
-    bool ok = selection_make(&selection, result, &of_regions, error) &&
-              result_read(result, NO_RANK, &functions, error) &&
+    if (!selection_make(&selection, result, &of_regions, error)) {
+        return false;
+    }
+
+    bool ok = result_read(result, NO_RANK, &functions, error) &&
               (functions.rows.count > 0 ||
                FAIL_USAGE(error, "%s: holds no OpenMP regions, which --to catapult needs",
                           result_path(result))) &&
               stream_regions(&selection, &functions, stream, error);
 
+    selection_free(&selection);
     table_free(&functions);
     return ok;
 }
