@@ -159,8 +159,9 @@ class PyTorchTest(RunTest):
                             for factor in ("parallel_efficiency", "load_balance")))
         self.assertIn("No efficiencies of the host", shown)
         self.assertNotIn("least loaded", shown)
-        self.assertNotRegex(self.succeed("scaling", result.path, result.path).stdout,
-                            r"omputation scalability +\d")
+        table = self.succeed("scaling", result.path, result.path).stdout
+        self.assertIn("Device parallel efficiency", table)
+        self.assertNotRegex(table, "Host|scalability")
 
     def test_a_large_shuffled_trace_is_the_same_for_any_workers_and_memory(self):
         count = 12_000  # three events each, and so more than one sorted batch

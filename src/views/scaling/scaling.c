@@ -224,6 +224,26 @@ static bool find_reference(struct scaling *scaling, const char *path, struct err
     return FAIL_USAGE(error, "--reference takes one of the results in the table, not '%s'", path);
 }
 
+/* Traces of operators alone have no figures of the host, so these rows would hold only dashes. */
+static void hide_host_rows(struct scaling *scaling)
+{
+    const struct trace_summary *traces = scaling->traces.items;
+    struct scaling_row *rows = scaling->shown.items;
+    size_t kept = 0;
+
+    for (size_t row = 0; row < scaling->shown.count; row++) {
+        bool applies = false;
+
+        for (size_t i = 0; i < scaling->traces.count; i++) {
+            applies |= !traces[i].has_only_operators || !isnan(rows[row].values[i]);
+        }
+        if (applies) {
+            rows[kept++] = rows[row];
+        }
+    }
+    scaling->shown.count = kept;
+}
+
 bool scaling_load(struct scaling *scaling, const struct vector *paths,
                   const struct scaling_options *options, struct error *error)
 {
@@ -258,6 +278,7 @@ bool scaling_load(struct scaling *scaling, const struct vector *paths,
     }
     scaling_warn_of_loops(scaling);
     trace_gpu_notes(scaling->traces.items, scaling->traces.count, &scaling->notes, &scaling->arena);
+    hide_host_rows(scaling);
     trace_differences(scaling->traces.items, scaling->traces.count, scaling->reference,
                       &scaling->warnings, &scaling->arena);
     return true;
