@@ -14,6 +14,6 @@
 
 /* The excerpt is borrowed. */
 struct record_filter *window_filter_create(const struct excerpt *excerpt) NEVER_NULL;
-void window_filter_destroy(struct record_filter *filter);
+void window_filter_destroy(struct record_filter *base);
 
 #endif

@@ -1,5 +1,4 @@
-/* Picks a rank's loops from its repetitions, and for each the repetition that has one visit in
- * every step. */
+/* Picks a rank's loops, and marks each by the repetition that has one visit in every step. */
 #ifndef SHARDPROF_TRACE_PHASES_LOOPS_H
 #define SHARDPROF_TRACE_PHASES_LOOPS_H
 

@@ -27,8 +27,7 @@ struct repetition {
     uint64_t longest_turn; /* in time */
     uint64_t fewest_calls; /* of a turn, in visits of any symbol */
     uint64_t most_calls;
-    uint64_t
-        size_sum; /* the symbols of each turn; once the repetition has ended, only its members */
+    uint64_t size_sum; /* the symbols of each turn; after the end, only the members */
 
     /* A rich turn holds more than the core. Their spacings are in turns. */
     uint64_t rich_turns;
@@ -42,8 +41,7 @@ struct repetition {
     struct symbol_set members; /* in two turns or more */
 };
 
-/* Reads the whole sequence. Returns its longest repetitions of three visits or more, in no set
- * order. */
+/* Reads the whole sequence. Returns its longest repetitions of three visits or more, unsorted. */
 struct vector repetitions_find(struct sequence *sequence);
 
 /* A turn for each visit, of the mean length. The longest is left out of the mean, so that one pause
