@@ -82,8 +82,10 @@ def sums_of(rows, key, columns):
 
 
 def moved(rows, shift):
+    """Without the numbers of phases: a loop that began the trace gains a phase before it."""
     return [{column: value + shift if column in POINTS_IN_TIME else value
-             for column, value in row.items() if not column.startswith("garbage")} for row in rows]
+             for column, value in row.items()
+             if column != "phase" and not column.startswith("garbage")} for row in rows]
 
 
 def rounded(value):
