@@ -61,15 +61,16 @@ static bool combine_ratios(struct hot_tree *tree, struct error *error)
     }
 
     bool *wants_metric = allocate(tree->profile->metrics.rows.count, sizeof *wants_metric);
-    struct pivot pivot;
+    struct pivot pivot = {0};
 
     wants_metric[metric] = true;
     bool ok = pivot_load(&pivot, tree->subset, (struct pivot_choice){.wants_metric = wants_metric},
                          error);
     for (size_t i = 0; ok && i < pivot.cells.entries.count; i++) {
         const struct pivot_cell *cell = vector_at(&pivot.cells.entries, i);
+        const struct tally none = {0};
 
-        tree->nodes[cell->node].self = isnan(cell->tally.value) ? (struct tally){0} : cell->tally;
+        tree->nodes[cell->node].self = isnan(cell->tally.value) ? none : cell->tally;
     }
     pivot_free(&pivot);
     free(wants_metric);

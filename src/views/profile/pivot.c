@@ -104,8 +104,9 @@ static bool combine_ratio(const struct pivot_scan *scan, const struct formula *f
     struct subset measured = *scan->pivot->subset;
     const struct profile *profile = measured.profile;
     bool *is_read = allocate(profile->metrics.rows.count, sizeof *is_read);
-    struct pivot operands;
-    struct pivot_scan operand_scan = {&operands, .choice = {scan->choice.wants_node, is_read}};
+    struct pivot operands = {0};
+    struct pivot_scan operand_scan = {&operands,
+                                      .choice = {scan->choice.wants_node, is_read, NULL}};
 
     formula_mark_metrics(formula, is_read);
     measured.group_of_run = allocate(profile->runs.rows.count, sizeof *measured.group_of_run);

@@ -55,7 +55,7 @@ bool print_derived_tree(const struct profile_page *page, struct error *error)
     struct drawing drawing = drawing_make(page);
     bool *wants_node = drawing_mark_nodes(&drawing);
     bool *wants_metric = allocate(profile->metrics.rows.count, sizeof *wants_metric);
-    struct pivot pivot;
+    struct pivot pivot = {0};
 
     for (int32_t metric = 0; table_has_row(&profile->metrics, metric); metric++) {
         wants_metric[metric] = formula_of(profile, metric) != NULL &&

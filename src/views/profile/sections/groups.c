@@ -120,7 +120,7 @@ bool print_group_tree(const struct profile_page *page, struct error *error)
 {
     struct drawing drawing = drawing_make(page);
     int32_t metric = metric_for_groups(page);
-    struct pivot pivot;
+    struct pivot pivot = {0};
     bool ok = load_groups(&drawing, metric, &pivot, error);
 
     if (ok) {
