@@ -9,9 +9,8 @@ struct recorder *recorder_create(const struct recorder_settings *settings)
     recorder->settings = *settings;
     recorder->lanes = lanes_make(settings->header->thread_count, settings->group_starts);
     recorder->ranks = header_rank(settings->header, 0);
-    recorder->keeps_whole_events =
-        settings->keeps_whole_records || settings->mark_type_count > 0 || settings->by_event != 0 ||
-        settings->filter != NULL;
+    recorder->keeps_whole_events = settings->keeps_whole_records || settings->mark_type_count > 0 ||
+                                   settings->by_event != 0 || settings->filter != NULL;
     recorder->next_message_id = (uint64_t)settings->worker + 1;
     recorder->readings.counter_sets = counter_sets_make(settings->worker, settings->worker_count);
     recorder->readings.types.meanings = settings->meanings;
