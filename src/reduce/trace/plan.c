@@ -58,7 +58,7 @@ bool trace_share_out(struct trace_job *work, struct error *error)
 static void first_pass(struct trace_job *work)
 {
     uint64_t own_size = trace_job_own_size(work);
-    struct read_progress progress = {READ_MORE};
+    struct read_progress progress = {.status = READ_MORE};
 
     provenance_enter(&work->job->provenance, "parse");
     progress_begin(&work->job->progress, "reading", work->shares.total_size);

@@ -41,7 +41,7 @@ enum copy_direction copy_direction_of(const char *name)
         {"*Peer*", COPY_AMONG_GPUS},
     };
 
-    return first_match(rules, COUNT_OF(rules), name, COPY_UNKNOWN);
+    return (enum copy_direction)first_match(rules, COUNT_OF(rules), name, COPY_UNKNOWN);
 }
 
 enum gpu_call_role gpu_call_role_of(const char *name)
@@ -58,5 +58,5 @@ enum gpu_call_role gpu_call_role_of(const char *name)
         {"*download*", GPU_CALL_COPY},
     };
 
-    return first_match(rules, COUNT_OF(rules), name, GPU_CALL_OTHER);
+    return (enum gpu_call_role)first_match(rules, COUNT_OF(rules), name, GPU_CALL_OTHER);
 }
