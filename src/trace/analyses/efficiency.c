@@ -213,8 +213,11 @@ static void add_pypop_models(const struct quantities *times, double ideal, struc
 
 void efficiency_compute(const struct efficiency_inputs *inputs, struct table *table)
 {
-    struct quantities times = inputs->has_only_operators ? (struct quantities){0} : measure(inputs);
+    struct quantities times = {0};
 
+    if (!inputs->has_only_operators) {
+        times = measure(inputs);
+    }
     add_bsc(&times, inputs, table);
     if (offloads(inputs->devices)) {
         add_devices(&times, inputs, table);

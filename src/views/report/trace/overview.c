@@ -117,13 +117,14 @@ bool report_overview(const struct chapter *chapter, const struct trace_summary *
 {
     struct json *json = chapter->json;
     size_t most = chapter_limit(chapter, MOST_TRACE_ROWS);
+    const struct pop_factor no_factors = {0};
 
     (void)error;
     write_shape(json, trace);
     write_findings(chapter, trace);
     json_string(json_key(json, "model"), pop_model_name(chapter->model));
     write_pop_tree(chapter, trace, "factors",
-                   trace->has_only_operators ? &(struct pop_factor){0}
+                   trace->has_only_operators ? &no_factors
                                              : pop_tree(chapter->model, trace->traits));
     write_pop_tree(chapter, trace, "device_factors",
                    pop_device_tree(chapter->model, trace->traits));
