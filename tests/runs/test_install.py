@@ -22,6 +22,7 @@ class InstallTest(InstalledTest):
     def setUp(self):
         super().setUp()
         self.trace = shutil.copy(DATA / "traces/stencil_4x2.prv", self.directory)
+        shutil.copy(DATA / "traces/stencil_4x2.pcf", self.directory)
 
     def test_the_main_job_runs_from_the_installation(self):
         self.shell("mpirun -n 2 shardprof reduce stencil_4x2.prv -o run.h5")

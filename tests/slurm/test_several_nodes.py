@@ -9,6 +9,18 @@ from faults import PATIENCE_S, wait_until
 from nodes import LOCAL, REMOTE_SHELL, Node
 from support import DATA, PROGRAM, Result
 
+# Under srun on these nodes, a few in a hundred starts of any MPI program crash within MPI_Init, at
+# a null address and with no caller on the stack. Only such a start is repeated.
+SRUN = r"""#!/bin/bash
+for _ in 1 2 3 4; do
+    log=$(srun --mpi=pmix "$@" 2>&1)
+    status=$?
+    [[ $log == *"Failing at address: (nil)"* && $log != *"[ 1]"* ]] || break
+done
+printf '%s\n' "$log"
+exit "$status"
+"""
+
 
 class NodesTest(BatchTest):
     @classmethod
@@ -24,6 +36,8 @@ class NodesTest(BatchTest):
         self.scratch = LOCAL / "scratch"
         remote_shell = self.write("remote-shell", REMOTE_SHELL)
         remote_shell.chmod(0o755)
+        self.srun = self.write("srun-again", SRUN)
+        self.srun.chmod(0o755)
         self.environment.update(
             OMPI_MCA_btl="self,vader,tcp", OMPI_MCA_btl_tcp_if_include=SUBNET,
             OMPI_MCA_oob_tcp_if_include=SUBNET, OMPI_MCA_orte_tmpdir_base=str(LOCAL),
@@ -46,8 +60,8 @@ class NodesTest(BatchTest):
             return finish
 
         wait_until(lambda: self.call("sinfo", "-ho", "%t").stdout == "idle\n", "idle nodes")
-        if launcher == "mpirun in a job":
-            environment = {**environment, "SHARDPROF_LAUNCHER": "mpirun"}
+        environment = {**environment,
+                       "SHARDPROF_LAUNCHER": str(self.srun) if launcher == "srun" else "mpirun"}
         job = self.submit("--nodes=3", f"--ntasks-per-node={per_node}", "--no-requeue",
                           JOBS / "reduce.sbatch", *arguments, **environment)
 
