@@ -1,11 +1,11 @@
 #include "reduce/cost_model.h"
 
-#define CPU_SECONDS_PER_BYTE 2.5e-9
+#define CPU_SECONDS_PER_BYTE 3.5e-9
 #define SECONDS_PER_GROUP 2e-4
 #define SECONDS_PER_MESSAGE 1e-5
 
 enum {
-    FIXED_MEETINGS = 150,
+    FIXED_MEETINGS = 100, /* the replay adds more for each time step, which no plan can count */
     MEETINGS_PER_EXCHANGE = 2,
     EXCHANGE_SIZE = 1 << 25, /* of each worker's text */
 };

@@ -156,7 +156,7 @@ static void print_seconds(const char *what, double seconds, const char *remark)
 static void print_prediction(uint64_t text_size, uint64_t ranks, uint64_t workers, bool is_flat)
 {
     struct predicted_cost cost = cost_predict(text_size, is_flat ? 0 : ranks, workers);
-    char *meetings = format_text("in about %" PRIu64 " meetings", cost.meetings);
+    char *meetings = format_text("in %" PRIu64 " meetings, and more for the replay", cost.meetings);
 
     puts("\nPredicted for those workers, besides the time of the file system");
     print_seconds("computing", cost.computing_s, "on each worker");
