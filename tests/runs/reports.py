@@ -43,10 +43,11 @@ class ReportTest(RunTest):
 @unittest.skipUnless(CHROMIUM, "needs Chromium")
 class PageTest(ReportTest):
     """Whatever a test does on a page, the page must log nothing and ask for nothing."""
+    start = Browser
 
     @classmethod
     def setUpClass(cls):
-        cls.page = Browser()
+        cls.page = cls.start()
         cls.addClassCleanup(cls.page.close)
 
     def open(self, *arguments):
@@ -56,9 +57,12 @@ class PageTest(ReportTest):
     def tearDown(self):
         self.assert_quiet()
 
-    def assert_quiet(self):
+    def assert_no_stray_words(self):
         self.assertNotRegex(self.page.evaluate("document.body.innerText"),
                             r"\b(undefined|null|NaN|Infinity|false)\b")
+
+    def assert_quiet(self):
+        self.assert_no_stray_words()
         self.assertEqual(self.page.problems, [])
         self.assertEqual(self.page.requests, [(self.directory / "report.html").as_uri()])
 

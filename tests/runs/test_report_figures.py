@@ -2,8 +2,10 @@
 import collections
 import json
 import shlex
+import unittest
 
 import paraver
+from firefox import FIREFOX, Firefox
 from gpu_trace import two_ranks
 from reports import PageTest, caliper_profile, percent
 from support import DATA, Result
@@ -304,3 +306,12 @@ class FiguresTest(PageTest):
         self.assertEqual(len(self.page.texts("#models polyline")), 2)
         self.assertEqual(self.page.rows("#models")[0],
                          ["linear best", "0.99", "0", "4", "1", "2", DASH])
+
+
+@unittest.skipUnless(FIREFOX, "needs Firefox")
+class FirefoxFiguresTest(FiguresTest):
+    start = Firefox
+
+    def assert_quiet(self):
+        """Firefox's driver gives neither the console nor the requests."""
+        self.assert_no_stray_words()

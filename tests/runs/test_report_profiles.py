@@ -178,6 +178,7 @@ class ProfileReportTest(PageTest):
         self.open(result)
 
         self.assert_findings_are_those_of_show(result)
+        self.assertEqual(self.page.texts("#tasks .loss"), ["Costs 650 ms."])
         self.assertEqual(self.page.rows("#tasks"), [["Read", "1", "900 ms", "10.0 ms", "12", "0"],
                                                     ["Blur", "3", "250 ms", "200 ms", "0", "0"]])
         self.assertEqual(

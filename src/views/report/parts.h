@@ -19,9 +19,6 @@ void report_study(struct json *json, const struct study *study);
 /* A value. */
 void report_comparison(struct json *json, const struct comparison *comparison);
 
-/* Adds `findings` and `evidence` from a VECTOR_OF(struct profile_finding), which is left empty. */
-void report_profile_findings(struct json *json, struct vector *findings);
-
 MUST_CHECK bool report_trace(const struct chapter *chapter, const struct trace_summary *trace,
                              struct error *error);
 MUST_CHECK bool report_profile(const struct chapter *chapter, struct error *error);

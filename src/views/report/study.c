@@ -3,6 +3,7 @@
 
 #include "base/integers.h"
 #include "views/report/parts.h"
+#include "views/report/profile/findings.h"
 #include "views/study/findings.h"
 #include "views/study/study_output.h"
 

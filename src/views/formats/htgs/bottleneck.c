@@ -1,5 +1,7 @@
 #include "views/formats/htgs/bottleneck.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "views/formats/htgs/colours.h"
 #include "views/writers/numbers.h"
@@ -66,22 +68,41 @@ static const char *describe_bottleneck(const struct task_graph *graph, const str
     return sentence;
 }
 
-void htgs_findings(const struct task_graph *graph, struct vector *sentences, struct arena *texts)
+/* How much longer it computes than any other task, which would then be the bottleneck. */
+static double lead_of(const struct task_graph *graph, const struct task_row *bottleneck)
+{
+    int64_t second = 0;
+
+    for (size_t i = 0; i < graph->task_count; i++) {
+        const struct task_row *task = &graph->tasks[i];
+        second = task != bottleneck && task->compute_us > second ? task->compute_us : second;
+    }
+    return second > 0 ? (double)(bottleneck->compute_us - second) : NAN;
+}
+
+void htgs_findings(const struct task_graph *graph, struct vector *findings, struct arena *texts)
 {
     const struct task_row *bottleneck = htgs_bottleneck(graph);
     const struct task_row *starved = find_greatest(graph, HTGS_MEMORY_WAIT);
+    struct profile_finding finding = {
+        NAN, "The profile gives no compute times and no queue sizes, so the bottleneck is unknown.",
+        "", "tasks"};
 
-    *(const char **)vector_push(sentences) =
-        bottleneck != NULL ? describe_bottleneck(graph, bottleneck, texts)
-                           : "The profile gives no compute times and no queue sizes, so the "
-                             "bottleneck is unknown.";
+    if (bottleneck != NULL) {
+        finding.loss = lead_of(graph, bottleneck);
+        finding.text = describe_bottleneck(graph, bottleneck, texts);
+    }
+    vector_append(findings, &finding, 1);
 
     if (starved != NULL && starved->compute_us != HTGS_HIDDEN &&
         starved->memory_wait_us > starved->compute_us) {
-        *(const char **)vector_push(sentences) = arena_format(
+        finding.loss = (double)starved->memory_wait_us;
+        finding.text = arena_format(
             texts,
             "%s waits for memory longer than it computes (%s and %s): its pool may be too small.",
             name_of(starved, texts), human_quantity((double)starved->memory_wait_us, "us").text,
             human_quantity((double)starved->compute_us, "us").text);
+        finding.advice = "Give its memory manager a larger pool.";
+        vector_append(findings, &finding, 1);
     }
 }

@@ -3,6 +3,7 @@
 #include "views/formats/htgs/bottleneck.h"
 #include "views/formats/htgs/colours.h"
 #include "views/formats/htgs/htgs.h"
+#include "views/report/profile/findings.h"
 
 enum {
     MOST_GRAPHS = 100,
@@ -44,7 +45,7 @@ static void write_task(struct json *json, const struct task_row *task, const int
 
 static void write_graph(struct json *json, const struct task_graph *graph, int32_t run, size_t most)
 {
-    struct vector sentences = VECTOR_OF(const char *);
+    struct vector findings = VECTOR_OF(struct profile_finding);
     struct arena texts = {0};
     int64_t references[FIGURE_COUNT];
 
@@ -54,8 +55,8 @@ static void write_graph(struct json *json, const struct task_graph *graph, int32
 
     json_begin_object(json);
     json_integer(json_key(json, "run"), run);
-    htgs_findings(graph, &sentences, &texts);
-    put_sentences(json_key(json, "findings"), &sentences);
+    htgs_findings(graph, &findings, &texts);
+    report_profile_findings(json, &findings);
     json_unsigned(json_key(json, "total"), graph->task_count);
     json_begin_array(json_key(json, "rows"));
     for (size_t i = 0; i < smaller(graph->task_count, most); i++) {

@@ -68,6 +68,7 @@ static void print_tasks(const struct profile_page *page, const struct task_graph
 static bool print_run(const struct profile_page *page, const struct htgs_result *tables,
                       int32_t run, struct error *error)
 {
+    struct vector findings = VECTOR_OF(struct profile_finding);
     struct vector sentences = VECTOR_OF(const char *);
     struct arena texts = {0};
     struct task_graph graph;
@@ -82,9 +83,11 @@ static bool print_run(const struct profile_page *page, const struct htgs_result 
                              profile_run(tables->profile, run)->path);
     }
     print_tasks(page, &graph, title);
-    htgs_findings(&graph, &sentences, &texts);
+    htgs_findings(&graph, &findings, &texts);
+    profile_finding_texts(&findings, &sentences);
     section_print_findings(&page->screen, &sentences, 0);
 
+    vector_free(&findings);
     vector_free(&sentences);
     arena_free(&texts);
     return true;

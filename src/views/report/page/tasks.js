@@ -43,7 +43,7 @@ function drawTasks(graph) {
     ];
 
     return [
-        ...findings({cautions: [], findings: graph.findings}),
+        ...findings({cautions: [], findings: graph.findings, evidence: graph.evidence}, 'us'),
         note('Times are means over a task\'s threads, and bars have the colours of HTGS.',
             'Compute is a share of the graph\'s time, and the others of their largest value.'),
         sortableTable(columns, graph, {name: 'tasks', by: 2, first: FIRST_TASKS}),

@@ -195,7 +195,7 @@
  * @property {Array<Array<?number>>} series  A node, a metric and the mean; then for each band
  *     its mean and, if bands are wider than 1, its least and its most.
  *
- * @typedef {List<Task> & {run: number, findings: string[]}} TaskGraph
+ * @typedef {List<Task> & {run: number, findings: string[], evidence: Evidence[]}} TaskGraph
  *
  * @typedef {Object} Task
  * @property {string} name

@@ -8,6 +8,7 @@
 #include "views/profile/findings.h"
 #include "views/profile/formula.h"
 #include "views/report/parts.h"
+#include "views/report/profile/findings.h"
 #include "views/report/profile/spreads.h"
 
 enum {
@@ -106,22 +107,6 @@ static size_t write_node(struct trees_writer *writer, const struct hot_tree *tre
     json_integer(json, rank_with_most(tree, tally));
     json_end_array(json);
     return NODE_BYTES + size;
-}
-
-void report_profile_findings(struct json *json, struct vector *findings)
-{
-    struct vector sentences = VECTOR_OF(const char *);
-
-    json_begin_array(json_key(json, "evidence"));
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct profile_finding *finding = vector_at(findings, i);
-        put_evidence(json, finding->loss, finding->advice, finding->section);
-    }
-    json_end_array(json);
-
-    profile_finding_texts(findings, &sentences);
-    put_sentences(json_key(json, "findings"), &sentences);
-    vector_free(findings);
 }
 
 static void write_findings(struct json *json, const struct hot_tree *tree)
