@@ -47,6 +47,11 @@ static inline uint64_t rounded_share(uint64_t value, uint64_t part, uint64_t who
     return part >= whole ? value : (uint64_t)(((uint128)value * part + whole / 2) / whole);
 }
 
+static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
 /* Where part `index` begins when `total` is cut into `parts` near-equal parts. */
 static inline uint64_t share_start(uint64_t total, uint64_t index, uint64_t parts)
 {

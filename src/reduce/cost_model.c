@@ -7,7 +7,6 @@
 enum {
     FIXED_MEETINGS = 100, /* the replay adds more for each time step, which no plan can count */
     MEETINGS_PER_EXCHANGE = 2,
-    EXCHANGE_SIZE = 1 << 25, /* of each worker's text */
 };
 
 /* At worst, a meeting is one message from every worker to every other, sent in turn. */

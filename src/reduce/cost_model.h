@@ -5,6 +5,10 @@
 
 #include <stdint.h>
 
+enum {
+    EXCHANGE_SIZE = 1 << 25 /* of each worker's input between two exchanges of records */
+};
+
 /* Without the time that the file system takes, which no count can tell. */
 struct predicted_cost {
     double computing_s; /* of each worker */

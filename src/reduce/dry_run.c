@@ -53,11 +53,6 @@ static const struct input_cost *cost_of(const struct job *job)
     return job->options->trace.keeps_records ? &records_cost : &trace_cost;
 }
 
-static uint64_t divide_up(uint64_t total, uint64_t part)
-{
-    return (total + part - 1) / part;
-}
-
 /* Bytes of text for each stored byte, judged by the file's start. A fault is the run's to report.
  */
 static double measure_inflation(const char *path)

@@ -7,11 +7,6 @@ enum {
     BYTES_PER_SUM = 256, /* its entry and its row, with their room to grow */
 };
 
-static uint64_t divide_up(uint64_t dividend, uint64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
 /* Cuts `cell_count` values into ranges of at most `share`, and appends their weights. */
 static struct node_ranges add_ranges(const struct job *job, const struct united *united,
                                      uint64_t cell_count, uint64_t share, struct vector *weights)

@@ -1,6 +1,7 @@
 #include "reduce/trace/rounds.h"
 
 #include "base/memory.h"
+#include "reduce/cost_model.h"
 
 /* A round should be small enough to stay in the cache, yet give each group of threads a segment
  * that is worth its overhead, and a large file no more batches than fit in memory. Workers meet to
@@ -12,7 +13,6 @@ enum {
     ROUND_SIZE_PER_WORKER = 1 << 18,
     ROUND_SIZE_PER_GROUP = 1 << 14,
     MOST_ROUNDS = 1 << 12,
-    EXCHANGE_SIZE = 1 << 25, /* of the input between two meetings */
     KEPT_LANES_FACTOR = 2,
 
     MOST_SINGLE_THREADS = 1 << 9, /* with more, parting groups costs less than the cache misses */
@@ -35,7 +35,7 @@ static uint32_t choose_group_size(const struct trace_job *work)
     if (threads <= smaller(affordable, MOST_SINGLE_THREADS)) {
         return 1;
     }
-    return (uint32_t)smaller(1 + (threads - 1) / smaller(affordable, GROUP_COUNT), LARGEST_GROUP);
+    return (uint32_t)smaller(divide_up(threads, smaller(affordable, GROUP_COUNT)), LARGEST_GROUP);
 }
 
 static size_t choose_round_size(const struct trace_job *work, uint64_t group_count)
