@@ -13,6 +13,12 @@ static inline uint64_t hash_mix(uint64_t word)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+/* The place of a number in a small cache. */
+static inline uint32_t hash_to_bits(uint32_t number, unsigned bits)
+{
+    return (number * 0x9e3779b1U) >> (32 - bits);
+}
+
 static inline uint64_t hash_bytes(const void *data, size_t size)
 {
     const unsigned char *bytes = data;

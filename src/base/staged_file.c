@@ -79,6 +79,11 @@ void staged_file_start_writeback(const struct staged_file *file)
     sync_file_range(file->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+void staged_file_release_cache(const struct staged_file *file)
+{
+    posix_fadvise(file->descriptor, 0, 0, POSIX_FADV_DONTNEED);
+}
+
 static bool fail_writing(const struct staged_file *file, struct error *error)
 {
     return FAIL(error, "%s: cannot write: %s", file->path, strerror(errno));

@@ -21,6 +21,10 @@ MUST_CHECK bool staged_file_begin(struct staged_file *file, const char *path, st
 /* Asks the system to begin storing what has been written so far, and does not wait for it. */
 void staged_file_start_writeback(const struct staged_file *file);
 
+/* Lets the page cache reuse what has reached the disk, so that a long file needs no fresh memory.
+ */
+void staged_file_release_cache(const struct staged_file *file);
+
 /* Waits until it is stored, so that a crash cannot leave a part of it under the final name. */
 MUST_CHECK bool staged_file_sync(const struct staged_file *file, struct error *error);
 

@@ -33,6 +33,14 @@ void vector_append(struct vector *vector, const void *items, size_t count)
     }
 }
 
+void vector_drop_front(struct vector *vector, size_t count)
+{
+    if (count > 0) {
+        vector->count -= count;
+        memmove(vector->items, vector_at(vector, count), vector->count * vector->item_size);
+    }
+}
+
 void vector_sort(struct vector *vector, int (*compare)(const void *, const void *))
 {
     if (vector->count > 1) {

@@ -28,6 +28,9 @@ void vector_resize(struct vector *vector, size_t count);
 
 void vector_append(struct vector *vector, const void *items, size_t count);
 
+/* Removes the first `count` items. */
+void vector_drop_front(struct vector *vector, size_t count);
+
 /* Not stable: give `compare` a total order. */
 void vector_sort(struct vector *vector, int (*compare)(const void *, const void *));
 

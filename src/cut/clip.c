@@ -1,9 +1,16 @@
 #include "cut/clip.h"
 
+#include "base/memory.h"
 #include "cut/open_events.h"
+#include "cut/record_writer.h"
 #include "trace/sort/cursor.h"
 
 #define NEVER UINT64_MAX
+
+enum {
+    ENOUGH_BYTES = 1 << 14, /* of lines, to give at once */
+    MOST_EVENTS_AT_ONCE = 64,
+};
 
 /* A lane, a record at a time. */
 struct stream {
@@ -26,6 +33,7 @@ struct clipper {
     struct interval window;
     bool ends_with_trace;
     bool keeps_only_bursts;
+    bool has_ended; /* but for the messages that are sent at the very end */
 
     struct stream states;
     struct stream events;
@@ -55,10 +63,10 @@ static struct stream stream_open(const struct clip_setup *setup, enum lane lane)
     return stream;
 }
 
-static inline void stream_advance(struct stream *stream)
+static inline void stream_advance(struct stream *stream, size_t count)
 {
-    stream->span.records = (const char *)stream->span.records + stream->record_size;
-    stream->span.count--;
+    stream->span.records = (const char *)stream->span.records + count * stream->record_size;
+    stream->span.count -= count;
     stream_settle(stream);
 }
 
@@ -72,7 +80,7 @@ static inline struct whole_record stream_take(struct stream *stream)
 {
     struct whole_record record = *stream_peek(stream);
 
-    stream_advance(stream);
+    stream_advance(stream, 1);
     return record;
 }
 
@@ -100,7 +108,7 @@ static void write_message(struct clipper *clipper)
     struct whole_message message = *(const struct whole_message *)clipper->messages.span.records;
     uint64_t end = clipper->ends_with_trace ? NEVER : clipper->window.end;
 
-    stream_advance(&clipper->messages);
+    stream_advance(&clipper->messages, 1);
     if (windows_hold(clipper->windows, message.logical_send)) {
         message.physical_send = clamp(message.physical_send, clipper->window.start, end);
         message.logical_receive = clamp(message.logical_receive, clipper->window.start, end);
@@ -108,18 +116,20 @@ static void write_message(struct clipper *clipper)
     }
 }
 
-/* At one time, states come first, then events, and then messages. */
-static inline void write_up_to_events_at(struct clipper *clipper, uint64_t time)
+/* At one time, states come first, then events, and then messages. Returns false if neither a state
+ * nor a message comes before the events at `time`.
+ */
+static inline bool write_one_before_events_at(struct clipper *clipper, uint64_t time)
 {
-    while (smaller(clipper->states.time, clipper->messages.time) <= time) {
-        if (clipper->states.time <= clipper->messages.time) {
-            write_state(clipper);
-        } else if (clipper->messages.time < time) {
-            write_message(clipper);
-        } else {
-            return;
-        }
+    if (clipper->states.time <= smaller(clipper->messages.time, time)) {
+        write_state(clipper);
+        return true;
     }
+    if (clipper->messages.time < time) {
+        write_message(clipper);
+        return true;
+    }
+    return false;
 }
 
 static bool is_amount(const struct type_history *history)
@@ -172,7 +182,7 @@ clip_amount(struct clipper *clipper, struct type_history *history, const struct 
     return !clipper->keeps_only_bursts || counts_a_burst(clipper, span) ? event : NULL;
 }
 
-ALWAYS_INLINE void write_event(struct clipper *clipper, const struct whole_record *event)
+static void write_event(struct clipper *clipper, const struct whole_record *event)
 {
     struct type_history *history = open_events_history(&clipper->open, event->type);
 
@@ -182,13 +192,13 @@ ALWAYS_INLINE void write_event(struct clipper *clipper, const struct whole_recor
         open_events_take(&clipper->open, history, event);
     }
     if (event != NULL) {
-        record_writer_add_event(clipper->writer, event);
+        record_writer_add_events(clipper->writer, event, 1);
     }
 }
 
 static void pass_earlier_events(struct clipper *clipper)
 {
-    for (; clipper->events.time < clipper->window.start; stream_advance(&clipper->events)) {
+    for (; clipper->events.time < clipper->window.start; stream_advance(&clipper->events, 1)) {
         const struct whole_record *event = stream_peek(&clipper->events);
         struct type_history *history = open_events_history(&clipper->open, event->type);
 
@@ -207,22 +217,58 @@ static void write_start(struct clipper *clipper)
     }
     open_events_reopen(&clipper->open, clipper->window.start, &clipper->moment);
 
-    write_up_to_events_at(clipper, clipper->window.start);
+    while (write_one_before_events_at(clipper, clipper->window.start)) {
+    }
     for (size_t i = 0; i < clipper->moment.count; i++) {
         write_event(clipper, vector_at(&clipper->moment, i));
     }
     clipper->moment.count = 0;
 }
 
-static void write_inside(struct clipper *clipper)
+/* Takes note of the next events before `limit` that the cut holds as they are, and counts them. */
+static inline size_t pass_unchanged_events(struct clipper *clipper, uint64_t limit)
+{
+    const struct whole_record *events = stream_peek(&clipper->events);
+    size_t most = smaller(clipper->events.span.count, MOST_EVENTS_AT_ONCE);
+    uint64_t start = clipper->keeps_only_bursts ? NEVER : clipper->window.start;
+    size_t count = 0;
+
+    for (; count < most && events[count].time < limit; count++) {
+        struct type_history *history = open_events_history(&clipper->open, events[count].type);
+
+        if (history->role == ROLE_COUNTER && history->latest_time > start) {
+            history->latest_time = events[count].time;
+        } else if (!is_amount(history)) {
+            open_events_take(&clipper->open, history, &events[count]);
+        } else {
+            break;
+        }
+    }
+    return count;
+}
+
+/* Writes one record or a few. Returns false if none is left before the events at the end. */
+static inline bool write_inside(struct clipper *clipper)
 {
     uint64_t after_end = clipper->window.end + clipper->ends_with_trace;
 
-    for (; clipper->events.time < after_end; stream_advance(&clipper->events)) {
-        write_up_to_events_at(clipper, clipper->events.time);
+    if (write_one_before_events_at(clipper, smaller(clipper->events.time, clipper->window.end))) {
+        return true;
+    }
+    if (clipper->events.time >= after_end) {
+        return false;
+    }
+
+    uint64_t next_other = smaller(clipper->states.time, saturating_add(clipper->messages.time, 1));
+    size_t count = pass_unchanged_events(clipper, smaller(next_other, after_end));
+
+    if (count > 0) {
+        record_writer_add_events(clipper->writer, stream_peek(&clipper->events), count);
+    } else {
         write_event(clipper, stream_peek(&clipper->events));
     }
-    write_up_to_events_at(clipper, clipper->window.end);
+    stream_advance(&clipper->events, larger(count, 1));
+    return true;
 }
 
 static int compare_types(const void *left, const void *right)
@@ -253,8 +299,8 @@ static void write_last_readings(struct clipper *clipper)
     }
     vector_sort(&readings, compare_types);
     for (size_t i = 0; i < readings.count; i++) {
-        record_writer_add_event(clipper->writer,
-                                &((struct opening *)vector_at(&readings, i))->event);
+        record_writer_add_events(clipper->writer,
+                                 &((struct opening *)vector_at(&readings, i))->event, 1);
     }
     vector_free(&readings);
 }
@@ -263,16 +309,16 @@ static void write_end(struct clipper *clipper)
 {
     write_last_readings(clipper);
     open_events_close(&clipper->open, clipper->window.end, &clipper->moment);
-    for (size_t i = 0; i < clipper->moment.count; i++) {
-        record_writer_add_event(clipper->writer, vector_at(&clipper->moment, i));
-    }
+    record_writer_add_events(clipper->writer, clipper->moment.items, clipper->moment.count);
 }
 
-void clip_thread(const struct clip_setup *setup)
+struct clipper *clipper_create(const struct clip_setup *setup, uint32_t rank, uint32_t thread)
 {
-    struct clipper clipper = {
+    struct clipper *clipper = allocate(1, sizeof *clipper);
+
+    *clipper = (struct clipper){
         .windows = setup->windows,
-        .writer = setup->writer,
+        .writer = record_writer_create(setup->excerpt, rank, thread),
         .window = setup->windows->hull,
         .ends_with_trace = setup->windows->hull.end == setup->windows->duration,
         .keeps_only_bursts = setup->excerpt->keeps_only_bursts,
@@ -282,20 +328,35 @@ void clip_thread(const struct clip_setup *setup)
         .open = open_events_make(setup->excerpt->meanings),
         .moment = VECTOR_OF(struct whole_record),
     };
+    pass_earlier_events(clipper);
+    write_start(clipper);
+    return clipper;
+}
 
-    pass_earlier_events(&clipper);
-    write_start(&clipper);
-    write_inside(&clipper);
-    if (!clipper.ends_with_trace) {
-        write_end(&clipper);
-    }
-    while (clipper.messages.time != NEVER) {
-        write_message(&clipper);
-    }
+void clipper_destroy(struct clipper *clipper)
+{
+    record_writer_destroy(clipper->writer);
+    cursor_close(&clipper->states.cursor);
+    cursor_close(&clipper->events.cursor);
+    cursor_close(&clipper->messages.cursor);
+    open_events_free(&clipper->open);
+    vector_free(&clipper->moment);
+    free(clipper);
+}
 
-    cursor_close(&clipper.states.cursor);
-    cursor_close(&clipper.events.cursor);
-    cursor_close(&clipper.messages.cursor);
-    open_events_free(&clipper.open);
-    vector_free(&clipper.moment);
+struct timed_lines clipper_next_lines(void *context)
+{
+    struct clipper *clipper = context;
+
+    record_writer_drop_taken(clipper->writer);
+    while (!clipper->has_ended && record_writer_size(clipper->writer) < ENOUGH_BYTES) {
+        clipper->has_ended = !write_inside(clipper);
+        if (clipper->has_ended && !clipper->ends_with_trace) {
+            write_end(clipper);
+        }
+    }
+    while (clipper->has_ended && clipper->messages.time != NEVER) {
+        write_message(clipper);
+    }
+    return record_writer_take(clipper->writer, clipper->has_ended);
 }

@@ -2,7 +2,8 @@
 #ifndef SHARDPROF_CUT_CLIP_H
 #define SHARDPROF_CUT_CLIP_H
 
-#include "cut/record_writer.h"
+#include "cut/excerpt.h"
+#include "cut/timed_lines.h"
 #include "trace/sort/shard.h"
 
 struct clip_setup {
@@ -10,10 +11,18 @@ struct clip_setup {
     const struct windows *windows; /* the excerpt's one */
     struct shard *shard;           /* filled through cut/window_filter.h */
     size_t buffer_budget;          /* for each lane */
-    struct record_writer *writer;
 };
 
-/* Gives the writer all that the cut holds of the shard's selected thread. */
-void clip_thread(const struct clip_setup *setup);
+struct clipper;
+
+/* For the shard's selected thread, which this one is. It may go on once another is selected, unless
+ * threads share their lanes. What the setup points to is borrowed.
+ */
+struct clipper *clipper_create(const struct clip_setup *setup, uint32_t rank,
+                               uint32_t thread) NEVER_NULL;
+void clipper_destroy(struct clipper *clipper);
+
+/* A line_source: the next of the lines that the cut holds of the thread. */
+struct timed_lines clipper_next_lines(void *context);
 
 #endif

@@ -56,14 +56,6 @@ static size_t find_due_size(const struct collector *collector, bool *is_last_rou
                        &last_time);
 }
 
-static void drop_front(struct vector *bytes, size_t size)
-{
-    if (size > 0) {
-        memmove(bytes->items, vector_at(bytes, size), bytes->count - size);
-        bytes->count -= size;
-    }
-}
-
 static void merge_gathered(struct collector *collector)
 {
     struct line_merge merge = line_merge_make(NULL, 0);
@@ -71,7 +63,7 @@ static void merge_gathered(struct collector *collector)
     for (struct unpacker batches = unpacker_of(&collector->gathered);
          unpacker_has_more(&batches);) {
         size_t size = unpack_number(&batches);
-        line_merge_add(&merge, batches.next, size);
+        line_merge_add(&merge, (struct timed_lines){batches.next, size});
         batches.next += size;
     }
     line_merge_take_text(&merge, collector->text, SIZE_MAX);
@@ -94,7 +86,7 @@ static bool gather_round(struct collector *collector)
     collector->gathered.count = 0;
     pack_number(&collector->gathered, size);
     vector_append(&collector->gathered, collector->offered.items, size);
-    drop_front(&collector->offered, size);
+    vector_drop_front(&collector->offered, size);
 
     team_gather(collector->team, &collector->gathered);
     if (team_leads(collector->team)) {
@@ -126,7 +118,7 @@ static void deflate_round(struct collector *collector, bool is_last_round)
     collector->gathered.count = 0;
     team_exchange(collector->team, shares, room_in_vector, &collector->gathered);
     free(shares);
-    drop_front(text, size);
+    vector_drop_front(text, size);
 
     bgzf_deflate(collector->gathered.items, collector->gathered.count, &collector->blocks);
     team_gather(collector->team, &collector->blocks);

@@ -18,8 +18,9 @@
 /* Of --memory, beside the shard's half. */
 enum {
     LINES_DIVISOR = 4,
-    MERGE_DIVISOR = 8, /* once the shard is gone */
+    MERGE_DIVISOR = 8, /* for the clippers that stay open, or else once the shard is gone */
     LARGEST_MERGE_BUFFER = 1 << 16,
+    CLIPPER_SIZE = 1 << 20, /* about the most that one takes */
 };
 
 /* One worker's state. Every phase is collective, and returns the same on all workers. */
@@ -32,6 +33,9 @@ struct cut_job {
     struct excerpt excerpt;
     struct outputs outputs; /* on worker 0 */
     struct vector guarded;  /* the name of the unfinished .prv */
+
+    /* The threads' lines come straight from their clippers if all of those can stay open. */
+    struct vector clippers; /* of struct clipper * */
     struct spool *lines;
     struct vector run_ends; /* of uint64_t: where the lines of each thread end in the spool */
 };
@@ -135,17 +139,30 @@ static bool read_records(struct cut_job *cut, struct error *error)
     return ok;
 }
 
+static void spool_thread(struct cut_job *cut, struct clipper *clipper)
+{
+    for (struct timed_lines lines = clipper_next_lines(clipper); lines.size > 0;
+         lines = clipper_next_lines(clipper)) {
+        spool_append(cut->lines, lines.bytes, lines.size);
+    }
+    *(uint64_t *)vector_push(&cut->run_ends) = spool_size(cut->lines);
+    clipper_destroy(clipper);
+}
+
 static bool clip_threads(struct cut_job *cut, struct error *error)
 {
     struct trace_job *work = &cut->work;
     const struct trace_header *header = &work->trace.header;
     const uint32_t *owned = work->owners.first_threads + team_worker(cut->job->team);
+    size_t memory = cut->job->options->memory;
+    size_t thread_count = larger(owned[1] - owned[0], 1);
+    bool stay_open =
+        work->shard.splitter == NULL && thread_count <= memory / MERGE_DIVISOR / CLIPPER_SIZE;
     struct clip_setup setup = {
         .excerpt = &cut->excerpt,
         .windows = &work->windows,
         .shard = &work->shard,
-        .buffer_budget = cut->job->options->memory / CURSOR_DIVISOR,
-        .writer = record_writer_create(&cut->excerpt, cut->lines),
+        .buffer_budget = memory / CURSOR_DIVISOR / (stay_open ? thread_count : 1),
     };
 
     progress_begin(&cut->job->progress, "cutting", 0);
@@ -155,18 +172,22 @@ static bool clip_threads(struct cut_job *cut, struct error *error)
 
         if (kept_ranks_has(&cut->excerpt.ranks, rank)) {
             shard_select(&work->shard, thread);
-            record_writer_begin_thread(setup.writer, rank,
-                                       thread - header_rank(header, rank)->first_thread);
-            clip_thread(&setup);
-            record_writer_end_thread(setup.writer);
-            *(uint64_t *)vector_push(&cut->run_ends) = spool_size(cut->lines);
+
+            struct clipper *clipper =
+                clipper_create(&setup, rank, thread - header_rank(header, rank)->first_thread);
+            if (stay_open) {
+                *(struct clipper **)vector_push(&cut->clippers) = clipper;
+            } else {
+                spool_thread(cut, clipper);
+            }
         }
         progress_update(&cut->job->progress, thread + 1 - owned[0], owned[1] - owned[0]);
     }
-    record_writer_destroy(setup.writer);
 
     bool ok = shard_check(&work->shard, error) && spool_check(cut->lines, error);
-    trace_job_drop_shard(work);
+    if (!stay_open) {
+        trace_job_drop_shard(work);
+    }
     return team_agree(cut->job->team, ok, error);
 }
 
@@ -183,11 +204,17 @@ static bool write_trace(struct cut_job *cut, struct error *error)
     for (size_t i = 0; i < cut->run_ends.count; i++) {
         line_merge_add_spooled(&merge, i > 0 ? ends[i - 1] : 0, ends[i]);
     }
+    for (size_t i = 0; i < cut->clippers.count; i++) {
+        line_merge_add_source(&merge, clipper_next_lines,
+                              *(struct clipper **)vector_at(&cut->clippers, i));
+    }
     if (team_leads(job->team)) {
         preamble_write(&cut->work.trace, &cut->excerpt, cut->work.path, &text);
     }
 
     bool ok = collect_lines(job, &merge, &text, &cut->outputs, error) &&
+              team_agree(job->team,
+                         cut->clippers.count == 0 || shard_check(&cut->work.shard, error), error) &&
               team_agree(job->team, !team_leads(job->team) || outputs_commit(&cut->outputs, error),
                          error);
     vector_free(&text);
@@ -219,6 +246,7 @@ static bool run_job(struct job *job, const struct cut_options *options,
                     .keeps_only_bursts = options->min_burst.is_given,
                     .shortest_burst = options->min_burst.nanoseconds},
         .guarded = VECTOR_OF(char),
+        .clippers = VECTOR_OF(struct clipper *),
         .lines = job_create_spool(job, LINES_DIVISOR),
         .run_ends = VECTOR_OF(uint64_t),
     };
@@ -227,6 +255,10 @@ static bool run_job(struct job *job, const struct cut_options *options,
     outputs_free(&cut.outputs);
     staged_file_guard(NULL);
     vector_free(&cut.guarded);
+    for (size_t i = 0; i < cut.clippers.count; i++) {
+        clipper_destroy(*(struct clipper **)vector_at(&cut.clippers, i));
+    }
+    vector_free(&cut.clippers);
     vector_free(&cut.run_ends);
     job_destroy_spool(job, cut.lines);
     kept_ranks_free(&cut.excerpt.ranks);

@@ -36,7 +36,7 @@ struct type_history *open_events_look_up(struct open_events *events, uint32_t ty
         history->open = VECTOR_OF(struct opening);
         memset(events->recent, 0, sizeof events->recent); /* the entries may have moved */
     }
-    events->recent[type % RECENT_TYPES] = history;
+    events->recent[hash_to_bits(type, RECENT_TYPE_BITS)] = history;
     return history;
 }
 

@@ -7,7 +7,7 @@
 #include "trace/records/records.h"
 
 enum {
-    RECENT_TYPES = 251 /* a prime, so that types from different ranges seldom share a place */
+    RECENT_TYPE_BITS = 8
 };
 
 struct opening {
@@ -34,7 +34,7 @@ struct type_history {
 struct open_events {
     const struct meanings *meanings;
     struct map types;
-    struct type_history *recent[RECENT_TYPES]; /* entries of `types`, or NULL */
+    struct type_history *recent[1 << RECENT_TYPE_BITS]; /* entries of `types`, or NULL */
     uint64_t nested_count;
 
     /* The function and line that first came in the latest outermost region. */
@@ -50,7 +50,7 @@ struct type_history *open_events_look_up(struct open_events *events, uint32_t ty
 /* Valid until the next call. */
 static inline struct type_history *open_events_history(struct open_events *events, uint32_t type)
 {
-    struct type_history *history = events->recent[type % RECENT_TYPES];
+    struct type_history *history = events->recent[hash_to_bits(type, RECENT_TYPE_BITS)];
 
     return UNLIKELY(history == NULL || history->type != type) ? open_events_look_up(events, type)
                                                               : history;

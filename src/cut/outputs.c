@@ -140,6 +140,7 @@ static bool append(const struct output *output, const char *bytes, size_t size, 
         done += written > 0 ? (size_t)written : 0;
     }
     staged_file_start_writeback(&output->file);
+    staged_file_release_cache(&output->file);
     return true;
 }
 

@@ -9,6 +9,8 @@ struct batch {
     uint64_t unread; /* in the spool, up to `end` */
     uint64_t end;
     struct vector buffer;
+    line_source *source; /* in place of the spool, or NULL */
+    void *context;
 };
 
 struct line_merge line_merge_make(struct spool *spool, size_t buffer_size)
@@ -32,10 +34,16 @@ static inline size_t first_line_size(const struct batch *batch)
            (batch->size >= sizeof(struct line_head) ? line_head_at(batch->next).size : 0);
 }
 
-/* Returns whether the batch has another line, which is then at hand. */
-static inline bool reach_line(const struct line_merge *merge, struct batch *batch)
+static bool read_on(const struct line_merge *merge, struct batch *batch)
 {
-    while (UNLIKELY(batch->size < first_line_size(batch))) {
+    if (batch->source != NULL) {
+        struct timed_lines lines = batch->source(batch->context);
+
+        batch->next = lines.bytes;
+        batch->size = lines.size;
+        return lines.size > 0;
+    }
+    while (batch->size < first_line_size(batch)) {
         if (batch->unread == batch->end || spool_has_failed(merge->spool)) {
             return false;
         }
@@ -47,6 +55,12 @@ static inline bool reach_line(const struct line_merge *merge, struct batch *batc
         batch->unread = start + batch->size;
     }
     return true;
+}
+
+/* Returns whether the batch has another line, which is then at hand. */
+static inline bool reach_line(const struct line_merge *merge, struct batch *batch)
+{
+    return batch->size >= first_line_size(batch) || read_on(merge, batch);
 }
 
 static void add_batch(struct line_merge *merge, struct batch batch)
@@ -64,9 +78,14 @@ void line_merge_add_spooled(struct line_merge *merge, uint64_t begin, uint64_t e
     add_batch(merge, (struct batch){.unread = begin, .end = end});
 }
 
-void line_merge_add(struct line_merge *merge, const char *lines, size_t size)
+void line_merge_add(struct line_merge *merge, struct timed_lines lines)
 {
-    add_batch(merge, (struct batch){.next = lines, .size = size});
+    add_batch(merge, (struct batch){.next = lines.bytes, .size = lines.size});
+}
+
+void line_merge_add_source(struct line_merge *merge, line_source *source, void *context)
+{
+    add_batch(merge, (struct batch){.source = source, .context = context});
 }
 
 /* Copies each line from its byte `skipped` on. */

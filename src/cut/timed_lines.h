@@ -21,6 +21,15 @@ static inline struct line_head line_head_at(const char *line)
     return head;
 }
 
+/* Whole lines in memory. */
+struct timed_lines {
+    const char *bytes;
+    size_t size;
+};
+
+/* Gives the next lines of a batch, which are valid until the next call, and none after the last. */
+typedef struct timed_lines line_source(void *context);
+
 struct line_merge {
     struct spool *spool;
     size_t buffer_size;
@@ -36,7 +45,8 @@ void line_merge_free(struct line_merge *merge);
 
 /* Of lines with equal times, those of an earlier batch come first. Bytes in memory are borrowed. */
 void line_merge_add_spooled(struct line_merge *merge, uint64_t begin, uint64_t end);
-void line_merge_add(struct line_merge *merge, const char *lines, size_t size);
+void line_merge_add(struct line_merge *merge, struct timed_lines lines);
+void line_merge_add_source(struct line_merge *merge, line_source *source, void *context);
 
 static inline bool line_merge_has_more(const struct line_merge *merge)
 {

@@ -76,6 +76,13 @@ static inline const struct known_type *find_type(struct window_filter *filter, u
     return known;
 }
 
+static bool needs_all(struct recorder *recorder, uint32_t type, bool is_before)
+{
+    struct window_filter *filter = (struct window_filter *)recorder->settings.filter;
+
+    return find_type(filter, type)->needs[is_before ? BEFORE : AFTER] == NEED_ALL;
+}
+
 static inline void file_event(struct recorder *recorder, struct thread_lanes *thread,
                               struct whole_record event)
 {
@@ -150,15 +157,16 @@ static bool take_inside(struct window_filter *filter, struct recorder *recorder,
                         const uint64_t *end)
 {
     bool has_rank = kept_ranks_has(&filter->excerpt->ranks, location->rank);
+    bool keeps_all = !filter->excerpt->keeps_only_bursts;
+    struct location own = *location; /* which no record can overwrite */
 
     for (; pairs < end; pairs += 2) {
         if (UNLIKELY(pairs[0] > UINT32_MAX)) {
             return false;
         }
-        if (has_rank &&
-            (!filter->excerpt->keeps_only_bursts || find_type(filter, pairs[0])->is_kept_inside)) {
-            file_event(recorder, location->lanes,
-                       (struct whole_record){time, pairs[1], (uint32_t)pairs[0], location->cpu});
+        if (has_rank && (keeps_all || find_type(filter, pairs[0])->is_kept_inside)) {
+            file_event(recorder, own.lanes,
+                       (struct whole_record){time, pairs[1], (uint32_t)pairs[0], own.cpu});
         }
     }
     return true;
@@ -255,8 +263,15 @@ struct record_filter *window_filter_create(const struct excerpt *excerpt)
 {
     struct window_filter *filter = allocate(1, sizeof *filter);
 
-    filter->base =
-        (struct record_filter){take_state, take_events, take_span, keeps_message, end_round};
+    filter->base = (struct record_filter){
+        .window = excerpt->window,
+        .needs_all = needs_all,
+        .take_state = take_state,
+        .take_events = take_events,
+        .take_span = take_span,
+        .keeps_message = keeps_message,
+        .end_round = end_round,
+    };
     filter->excerpt = excerpt;
     filter->span_ends = VECTOR_OF(uint64_t);
     return &filter->base;

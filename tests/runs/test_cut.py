@@ -300,6 +300,19 @@ class PropertyTest(CutTest):
                 self.assertEqual(self.cut(self.write("trace.prv", other), window, "--memory=1M",
                                           workers=workers).read_bytes(), expected)
 
+    def test_a_window_in_any_time_unit_gives_the_same_when_no_line_can_be_skimmed(self):
+        for seed, (unit, factor) in enumerate([("_ns", 1), ("_us", 1000), ("_ms", 10**6)]):
+            with self.subTest(unit=unit):
+                trace = random_trace(seed, "by time", steps=3000)
+                times = [record.time * factor for record in trace.records]
+                window = f"--window={times[len(times) // 2] + 1}ns:{times[-len(times) // 3] - 1}ns"
+                text = trace.save(self.directory).read_bytes().replace(b"_ns", unit.encode(), 1)
+                expected = self.cut(self.write("trace.prv", text), window).read_bytes()
+                padded = self.write("trace.prv", text.replace(b"\n", b" \n"))
+
+                self.assertGreater(len(text), 2**18)
+                self.assertEqual(self.cut(padded, window).read_bytes(), expected)
+
     def test_the_useful_counts_of_bursts_that_are_read_at_both_ends_are_those_of_a_window(self):
         chance, trace = Random(3), Trace([1] * 8)
         for rank in range(8):

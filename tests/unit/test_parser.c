@@ -1,4 +1,4 @@
-/* The vector scanners and the portable one give the same records and the same errors. */
+/* The vector scanners, the skimmer and the portable scanner give the same records and errors. */
 #include "support/support.h"
 
 #include <inttypes.h>
@@ -8,8 +8,10 @@
 
 enum {
     SEEDS = 3000,
-    FLAG_CHOICES = 16,
+    FLAG_CHOICES = 32,
     KEEPS_RECORDS = 1,
+    SKIPS_BAD_LINES = 2,
+    CUTS = 16,
 };
 
 /* Of any length up to `bits`, and at times with leading zeros. */
@@ -160,6 +162,61 @@ static void mutated_lines_give_the_same_records_and_errors(void **state)
     assert_in_range(compare_random_texts(20), SEEDS / 2, SEEDS * 3 / 4);
 }
 
+/* Few threads, types and times, so that lines outdo each other and tie. */
+static void add_line_outside_cut(struct vector *text, uint64_t *random)
+{
+    static const char *const objects[] = {"1:1:1:1", "2:1:1:1", "1:2:1:12", "1234567890:1:3:1"};
+    static const char *const pairs[] = {"7",        "17",       "42000050", "042000050",
+                                        "50000001", "54000009", "60000019"};
+    static const uint64_t times[] = {0, 5, 5, 198, 199, 301, 302, 302, 999};
+    uint64_t kind = 1 + test_random(random, 6);
+    uint64_t time = test_random(random, 300) == 0 ? 200 + 100 * test_random(random, 2)
+                                                  : times[test_random(random, COUNT_OF(times))];
+
+    text_printf(text, "%" PRIu64 ":%s:%" PRIu64, kind > 3 ? 2 : kind,
+                objects[test_random(random, COUNT_OF(objects))], time);
+    if (kind == 1) {
+        text_printf(text, ":%" PRIu64 ":1", time + test_random(random, 3));
+    } else if (kind == 3) {
+        text_append(text, ":250:1:1:1:3:250:250:8:0");
+    } else {
+        for (uint64_t count = 1 + test_random(random, 3); count > 0; count--) {
+            text_printf(text, ":%s:%" PRIu64, pairs[test_random(random, COUNT_OF(pairs))],
+                        test_random(random, 1000));
+        }
+    }
+    text_append(text, "\n");
+}
+
+static void skimming_leaves_out_nothing_that_a_cut_needs_or_refuses(void **state)
+{
+    struct vector text = VECTOR_OF(char);
+    size_t accepted = 0;
+
+    (void)state;
+    need_vector_scanner();
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        uint64_t random = seed << 32;
+
+        text.count = 0;
+        for (uint64_t lines = 1 + test_random(&random, 400); lines > 0; lines--) {
+            add_line_outside_cut(&text, &random);
+        }
+        for (uint64_t i = 0; i < seed % 3 * 2; i++) {
+            mutate(&text, &random);
+        }
+
+        struct comparison comparison =
+            compare_scanners(text.items, text.count, CUTS | (seed % 2 > 0 ? SKIPS_BAD_LINES : 0));
+        if (!comparison.is_same) {
+            fail_msg("skimming differs for seed %" PRIu64, seed);
+        }
+        accepted += comparison.is_accepted;
+    }
+    assert_in_range(accepted, SEEDS * 2 / 3, SEEDS * 3 / 4);
+    vector_free(&text);
+}
+
 static void numbers_at_the_limits_are_read_alike_at_every_offset(void **state)
 {
     static const struct {
@@ -202,6 +259,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(valid_lines_give_the_same_records),
         cmocka_unit_test(mutated_lines_give_the_same_records_and_errors),
+        cmocka_unit_test(skimming_leaves_out_nothing_that_a_cut_needs_or_refuses),
         cmocka_unit_test(numbers_at_the_limits_are_read_alike_at_every_offset),
     };
 

@@ -12,6 +12,7 @@
 #include "trace/records/lanes.h"
 #include "trace/records/mpi_values.h"
 #include "trace/records/reading.h"
+#include "trace/records/windows.h"
 
 enum {
     MOST_MARK_TYPES = 3
@@ -66,6 +67,13 @@ struct message {
 
 /* Stands in for the functions below, and files whole records alone. */
 struct record_filter {
+    /* Outside it, no state or message is needed. Of a thread's events with one type, only the
+     * nearest on either side is, unless `needs_all`. A format may leave out the others, as long as
+     * it raises the lanes' latest time for them.
+     */
+    struct interval window;
+    bool (*needs_all)(struct recorder *recorder, uint32_t type, bool is_before);
+
     void (*take_state)(struct recorder *recorder, const struct location *location,
                        struct state state);
     bool (*take_events)(struct recorder *recorder, const struct location *location, uint64_t time,

@@ -3,6 +3,7 @@
 #define SHARDPROF_TRACE_RECORDS_TYPE_CACHE_H
 
 #include "base/compiler.h"
+#include "base/hash.h"
 #include "trace/records/meanings.h"
 
 enum {
@@ -47,8 +48,7 @@ struct cached_type type_look_up(struct type_cache *cache, uint64_t type);
 
 static inline const struct cached_type *type_cache_find(struct type_cache *cache, uint64_t type)
 {
-    struct cached_type *cached =
-        &cache->entries[(type * 0x9e3779b97f4a7c15U) >> (64 - TYPE_CACHE_BITS)];
+    struct cached_type *cached = &cache->entries[hash_to_bits((uint32_t)type, TYPE_CACHE_BITS)];
 
     if (UNLIKELY(cached->type != type)) {
         *cached = type_look_up(cache, type);

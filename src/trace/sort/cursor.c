@@ -21,16 +21,18 @@ struct open_segment {
 struct cursor cursor_open(struct shard *shard, enum lane lane, size_t buffer_budget)
 {
     struct thread_segments segments = shard_segments(shard, lane);
-
-    return (struct cursor){
+    struct cursor cursor = {
         .spool = segments.spool,
-        .segments = segments.list,
+        .segments = VECTOR_OF(struct segment),
         .layout = segment_layout(lane),
         .buffer_budget = buffer_budget,
         .open = VECTOR_OF(struct open_segment),
         .merged = {.item_size = record_size(lane)},
         .spilled = VECTOR_OF(char),
     };
+
+    vector_append(&cursor.segments, segments.list->items, segments.list->count);
+    return cursor;
 }
 
 void cursor_close(struct cursor *cursor)
@@ -38,6 +40,7 @@ void cursor_close(struct cursor *cursor)
     for (size_t i = 0; i < cursor->open.count; i++) {
         free(((struct open_segment *)vector_at(&cursor->open, i))->buffer);
     }
+    vector_free(&cursor->segments);
     vector_free(&cursor->open);
     vector_free(&cursor->merged);
     vector_free(&cursor->spilled);
@@ -100,11 +103,11 @@ static void settle_top(struct cursor *cursor)
 
 static struct heap_key next_unopened(const struct cursor *cursor)
 {
-    if (cursor->next_segment == cursor->segments->count) {
+    if (cursor->next_segment == cursor->segments.count) {
         return HEAP_LAST_KEY;
     }
 
-    const struct segment *segment = vector_at(cursor->segments, cursor->next_segment);
+    const struct segment *segment = vector_at(&cursor->segments, cursor->next_segment);
     return (struct heap_key){segment->header.first_time, segment->header.sequence};
 }
 
@@ -115,7 +118,7 @@ static struct record_span take_piece(struct cursor *cursor)
         settle_top(cursor);
     }
     if (heap_key_precedes(next_unopened(cursor), heap_top_key(&cursor->open))) {
-        const struct segment *segment = vector_at(cursor->segments, cursor->next_segment);
+        const struct segment *segment = vector_at(&cursor->segments, cursor->next_segment);
         struct open_segment opened = {
             .key = next_unopened(cursor),
             .unread = {segment->offset, segment->header.size, segment->header.count},

@@ -19,7 +19,7 @@ struct record_span {
 
 struct cursor {
     struct spool *spool;
-    const struct vector *segments;
+    struct vector segments;
     struct block_layout layout;
     size_t buffer_budget;
     size_t next_segment;
@@ -29,7 +29,9 @@ struct cursor {
     struct vector spilled; /* packed bytes */
 };
 
-/* For the shard's selected thread. The buffers of open segments take about `buffer_budget`. */
+/* For the shard's selected thread. It may go on once another is selected, unless threads share
+ * their lanes. The buffers of open segments take about `buffer_budget`.
+ */
 struct cursor cursor_open(struct shard *shard, enum lane lane, size_t buffer_budget);
 void cursor_close(struct cursor *cursor);
 

@@ -13,7 +13,8 @@ struct comparison {
 };
 
 /* Parses whole lines with the portable scanner alone, and with each that the processor can run.
- * The bits of `flags` turn on --records, --skip-bad-lines, the replay and --roi.
+ * The bits of `flags` turn on --records, --skip-bad-lines, the replay, --roi, and a cut from 200 to
+ * 300 ns. With a vector scanner, a cut also skims.
  */
 struct comparison compare_scanners(const char *text, size_t size, unsigned flags);
 

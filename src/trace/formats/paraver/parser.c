@@ -16,6 +16,8 @@ struct parser *parser_create(const struct trace_header *header, bool skips_bad_l
     parser->scan = scanners[0];
     parser->notes = VECTOR_OF(char);
     parser->fields = VECTOR_OF(uint64_t);
+    parser->skimmer = skimmer_create(&parser->rules);
+    parser->needed = VECTOR_OF(struct needed_lines);
     return parser;
 }
 
@@ -24,6 +26,8 @@ void parser_destroy(struct parser *parser)
     if (parser != NULL) {
         vector_free(&parser->notes);
         vector_free(&parser->fields);
+        free(parser->skimmer);
+        vector_free(&parser->needed);
         free(parser);
     }
 }
@@ -123,18 +127,11 @@ static enum line_outcome take_any_line(struct parser *parser, struct recorder *r
     return outcome;
 }
 
-bool parser_take(struct parser *parser, struct recorder *recorder, const struct line_block *block,
-                 struct error *error)
+static bool take_lines(struct parser *parser, struct recorder *recorder, const char *next,
+                       const char *end, struct error *error)
 {
-    const char *end = block->text + block->size;
-
-    if (block->is_too_long) {
-        parser->place.line++;
-        error_set(error, "the line is longer than the limit of %s", human_size(LONGEST_LINE).text);
-        return accept_outcome(parser, LINE_BAD);
-    }
-    for (const char *next = block->text; next < end;) {
-        if (parser->scan != NULL && !block->lacks_line_end) {
+    while (next < end) {
+        if (parser->scan != NULL) {
             parser->scan(next, (size_t)(end - next), &parser->scanned);
             next += parser->scanned.size;
             if (!take_scanned_lines(parser, recorder, error)) {
@@ -147,11 +144,47 @@ bool parser_take(struct parser *parser, struct recorder *recorder, const struct 
 
         size_t length = (size_t)((const char *)memchr(next, '\n', (size_t)(end - next)) - next);
         parser->place.line++;
-        if (!accept_outcome(parser, take_any_line(parser, recorder, next, length,
-                                                  block->lacks_line_end, error))) {
+        if (!accept_outcome(parser, take_any_line(parser, recorder, next, length, false, error))) {
             return false;
         }
         next += length + 1;
     }
     return true;
+}
+
+static bool take_needed_lines(struct parser *parser, struct recorder *recorder,
+                              const struct line_block *block, struct error *error)
+{
+    uint64_t earlier_lines = parser->place.line;
+
+    skimmer_skim(parser->skimmer, recorder, block->text, block->size, &parser->needed);
+    for (size_t i = 0; i < parser->needed.count; i++) {
+        const struct needed_lines *lines = vector_at(&parser->needed, i);
+
+        parser->place.line = earlier_lines + lines->earlier_lines;
+        if (!take_lines(parser, recorder, block->text + lines->start, block->text + lines->end,
+                        error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parser_take(struct parser *parser, struct recorder *recorder, const struct line_block *block,
+                 struct error *error)
+{
+    if (block->is_too_long) {
+        parser->place.line++;
+        error_set(error, "the line is longer than the limit of %s", human_size(LONGEST_LINE).text);
+        return accept_outcome(parser, LINE_BAD);
+    }
+    if (block->lacks_line_end) {
+        parser->place.line++;
+        return accept_outcome(
+            parser, take_any_line(parser, recorder, block->text, block->size - 1, true, error));
+    }
+    if (recorder->settings.filter != NULL && parser->skimmer != NULL) {
+        return take_needed_lines(parser, recorder, block, error);
+    }
+    return take_lines(parser, recorder, block->text, block->text + block->size, error);
 }

@@ -8,7 +8,7 @@
 #define SHARDPROF_TRACE_FORMATS_PARAVER_PARSER_H
 
 #include "input/lines.h"
-#include "trace/formats/paraver/record_lines.h"
+#include "trace/formats/paraver/skimmer.h"
 
 struct line_place {
     uint64_t sequence;
@@ -40,6 +40,9 @@ struct parser {
     struct vector notes; /* packed: trace/formats/paraver/notes.h */
     struct vector fields;
     struct scanned_lines scanned;
+
+    struct skimmer *skimmer; /* NULL to parse every line, also for a filter */
+    struct vector needed;
 };
 
 struct parser *parser_create(const struct trace_header *header, bool skips_bad_lines) NEVER_NULL;

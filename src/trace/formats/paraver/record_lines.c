@@ -1,40 +1,9 @@
 #include "trace/formats/paraver/record_lines.h"
 
-#include "trace/records/gpu_recorder.h"
-
 #include <inttypes.h>
 
-enum record_kind {
-    RECORD_STATE = 1,
-    RECORD_EVENT = 2,
-    RECORD_MESSAGE = 3,
-    RECORD_OBSOLETE = 4,
-};
-
-/* 1:OBJECT:BEGIN:END:STATE
- * 2:OBJECT:TIME:TYPE:VALUE[:TYPE:VALUE]...
- * 3:OBJECT:LOGICAL:PHYSICAL:OBJECT:LOGICAL:PHYSICAL:SIZE:TAG
- * where OBJECT is CPU:APPLICATION:TASK:THREAD.
- */
-enum field {
-    FIELD_KIND = 0,
-    FIELD_OBJECT = 1,
-    FIELD_TIME = 5,
-
-    FIELD_END = 6,
-    FIELD_STATE = 7,
-    STATE_FIELDS = 8,
-
-    FIELD_PAIRS = 6,
-
-    FIELD_PHYSICAL_SEND = 6,
-    FIELD_RECEIVER = 7,
-    FIELD_LOGICAL_RECEIVE = 11,
-    FIELD_PHYSICAL_RECEIVE = 12,
-    FIELD_SIZE = 13,
-    FIELD_TAG = 14,
-    MESSAGE_FIELDS = 15,
-};
+#include "trace/formats/paraver/record_fields.h"
+#include "trace/records/gpu_recorder.h"
 
 struct line_rules line_rules_make(const struct trace_header *header, bool skips_bad_lines)
 {
@@ -83,6 +52,15 @@ static inline bool find_object(const struct line_rules *rules, struct recorder *
     }
     *object = recorder_locate(recorder, (uint32_t)rank, (uint32_t)thread, (uint32_t)fields[0]);
     return true;
+}
+
+bool line_has_object(const struct line_rules *rules, struct recorder *recorder,
+                     const uint64_t *fields)
+{
+    struct location object;
+    struct error ignored;
+
+    return find_object(rules, recorder, fields, &object, &ignored);
 }
 
 static inline bool read_time(const struct line_rules *rules, const uint64_t *fields,
@@ -141,7 +119,7 @@ static inline bool take_events(const struct line_rules *rules, struct recorder *
     struct location object;
     uint64_t time = 0;
 
-    if (UNLIKELY(count <= FIELD_PAIRS || count % 2 != 0)) {
+    if (UNLIKELY(!is_event_field_count(count))) {
         return FAIL(
             error, "an event record has %d fields and then pairs of type and value, not %zu fields",
             FIELD_PAIRS, count);

@@ -24,6 +24,10 @@ struct line_rules {
 
 struct line_rules line_rules_make(const struct trace_header *header, bool skips_bad_lines);
 
+/* Whether the header declares the object in these four fields. */
+bool line_has_object(const struct line_rules *rules, struct recorder *recorder,
+                     const uint64_t *fields);
+
 /* For LINE_BAD it sets the error, which names no place. */
 enum line_outcome record_line(const struct line_rules *rules, struct recorder *recorder,
                               const uint64_t *fields, size_t count, struct error *error);

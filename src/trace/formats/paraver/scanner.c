@@ -61,7 +61,7 @@ size_t scanners_for_this_processor(vector_scanner *scanners[MOST_SCANNERS])
         __builtin_cpu_supports("avx512vbmi2")) {
         scanners[count++] = scan_with_avx512;
     }
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    if (processor_has_avx2()) {
         scanners[count++] = scan_with_avx2;
     }
 #endif

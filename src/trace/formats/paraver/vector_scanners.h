@@ -4,6 +4,7 @@
 #ifndef SHARDPROF_TRACE_FORMATS_PARAVER_VECTOR_SCANNERS_H
 #define SHARDPROF_TRACE_FORMATS_PARAVER_VECTOR_SCANNERS_H
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/compiler.h"
@@ -58,6 +59,13 @@ static inline size_t scanned_field_count(const struct scanned_lines *lines)
 {
     return lines->line_count > 0 ? lines->line_ends[lines->line_count - 1] : 0;
 }
+
+#ifdef SHARDPROF_HAVE_AVX2
+static inline bool processor_has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+#endif
 
 void scan_with_avx2(const char *text, size_t size, struct scanned_lines *lines);
 
