@@ -14,7 +14,9 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla
   -Wmissing-prototypes -Wstrict-prototypes -Wwrite-strings
   # A fused multiply-add would make results depend on the processor.
-  -ffp-contract=off)
+  -ffp-contract=off
+  # To join neighbouring fields in a vector stalls the processor if one was only just stored.
+  -fno-tree-slp-vectorize)
 
 if(SHARDPROF_WERROR)
   add_compile_options(-Werror)

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 enum {
-    FIRST_SLOT_COUNT = 16
+    FIRST_SLOT_COUNT = 64
 };
 
 static uint32_t *slot_of(const struct map *map, const void *key)
@@ -38,13 +38,18 @@ void *map_find(const struct map *map, const void *key)
     return slot != 0 ? vector_at(&map->entries, slot - 1) : NULL;
 }
 
+void map_make_room(struct map *map)
+{
+    if (map->entries.count >= INT32_MAX) {
+        out_of_memory();
+    }
+    rebuild(map, larger(2 * map->slot_count, FIRST_SLOT_COUNT));
+}
+
 void *map_enter(struct map *map, const void *key, bool *is_new)
 {
     if (2 * map->entries.count >= map->slot_count) {
-        if (map->entries.count >= INT32_MAX) {
-            out_of_memory();
-        }
-        rebuild(map, larger(2 * map->slot_count, FIRST_SLOT_COUNT));
+        map_make_room(map);
     }
 
     uint32_t *slot = slot_of(map, key);
@@ -58,11 +63,12 @@ void *map_enter(struct map *map, const void *key, bool *is_new)
     return vector_at(&map->entries, *slot - 1);
 }
 
-/* Later slots move up into the gap, where a search for their keys would otherwise stop. */
-static void empty_slot(struct map *map, size_t gap)
+static void empty_slot(struct map *map, uint32_t *emptied)
 {
     size_t mask = map->slot_count - 1;
+    size_t gap = (size_t)(emptied - map->slots);
 
+    /* Later slots move up into the gap, where a search for their keys would otherwise stop. */
     for (size_t slot = (gap + 1) & mask; map->slots[slot] != 0; slot = (slot + 1) & mask) {
         size_t home = hash_bytes(vector_at(&map->entries, map->slots[slot] - 1), map->key_size);
         if (((slot - home) & mask) >= ((slot - gap) & mask)) {
@@ -73,15 +79,16 @@ static void empty_slot(struct map *map, size_t gap)
     map->slots[gap] = 0;
 }
 
-void map_remove(struct map *map, const void *entry)
+void map_remove_at(struct map *map, uint32_t *slot)
 {
-    size_t index = map_index_of(map, entry);
-    const void *last = vector_last(&map->entries);
+    uint32_t place = *slot;
 
-    empty_slot(map, (size_t)(slot_of(map, entry) - map->slots));
-    if (entry != last) {
-        *slot_of(map, last) = (uint32_t)index + 1;
-        memcpy(vector_at(&map->entries, index), last, map->entries.item_size);
+    empty_slot(map, slot);
+    if (place != map->entries.count) {
+        const void *last = vector_last(&map->entries);
+
+        *slot_of(map, last) = place;
+        memcpy(vector_at(&map->entries, place - 1), last, map->entries.item_size);
     }
     map->entries.count--;
 }

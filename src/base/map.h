@@ -28,9 +28,6 @@ void *map_find(const struct map *map, const void *key);
 /* The entry with this key. A new one is zero but for its key. `is_new` may be NULL. */
 void *map_enter(struct map *map, const void *key, bool *is_new) NEVER_NULL;
 
-/* Removes one of the map's entries. The last one takes its place. */
-void map_remove(struct map *map, const void *entry);
-
 /* Reorders the entries. They can still be found. */
 void map_sort(struct map *map, int (*compare)(const void *, const void *));
 
@@ -75,5 +72,34 @@ ALWAYS_INLINE void *map_enter_sized(struct map *map, const void *key, size_t key
 
     return UNLIKELY(entry == NULL) ? map_enter(map, key, NULL) : entry;
 }
+
+/* The rest is for entries that come and go in an inner loop, with one search each time. A slot is
+ * valid until the map next changes.
+ */
+#define MAP_SLOT(map, key) map_slot_sized(map, key, sizeof *(key))
+
+void map_make_room(struct map *map);
+
+/* As map_probe(), with room for one more entry. */
+ALWAYS_INLINE uint32_t *map_slot_sized(struct map *map, const void *key, size_t key_size)
+{
+    if (UNLIKELY(2 * map->entries.count >= map->slot_count)) {
+        map_make_room(map);
+    }
+    return map_probe(map, key, key_size);
+}
+
+/* The entry of a slot. If that is empty, it gets a new one, which the caller fills in whole. */
+static inline void *map_entry_at(struct map *map, uint32_t *slot)
+{
+    if (*slot == 0) {
+        vector_extend(&map->entries, 1);
+        *slot = (uint32_t)map->entries.count;
+    }
+    return vector_at(&map->entries, *slot - 1);
+}
+
+/* Removes the entry of a slot. The last one takes its place. */
+void map_remove_at(struct map *map, uint32_t *slot);
 
 #endif

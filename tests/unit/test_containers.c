@@ -71,7 +71,7 @@ static void removing_an_entry_leaves_the_others_to_be_found(void **state)
         tally->count = key + 1;
         is_held[key] = is_new;
         if (!is_new) {
-            map_remove(&map, tally);
+            map_remove_at(&map, MAP_SLOT(&map, &key));
         }
     }
     map_free(&map);

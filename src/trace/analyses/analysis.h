@@ -7,6 +7,7 @@
 #define SHARDPROF_TRACE_ANALYSES_ANALYSIS_H
 
 #include "base/packing.h"
+#include "trace/analyses/call_events.h"
 #include "trace/analyses/devices.h"
 #include "trace/analyses/extent.h"
 #include "trace/analyses/mpi_calls.h"
@@ -54,6 +55,8 @@ struct slice {
     size_t call_count;
     const struct mpi_call *latest_call; /* opened but not yet given, or NULL */
     const struct call_tracker *tracker;
+
+    const struct call_events *call_events;
 };
 
 /* The rows that several analyses fill in, each its own columns, once a thread has ended. */

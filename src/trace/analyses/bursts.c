@@ -11,7 +11,8 @@
 
 /* Bin n begins at 2^n ns. The last, from 20 hours, has no end. */
 enum {
-    LENGTH_BINS = 47
+    LENGTH_BINS = 47,
+    RECENT_SITE_BITS = 9,
 };
 
 /* All zero for the end. */
@@ -51,6 +52,7 @@ struct bursts {
     struct analysis_output output;
 
     struct map of_rank;
+    uint32_t recent_sites[1 << RECENT_SITE_BITS]; /* places in it, which save most searches */
     struct map of_trace;
     struct synonyms callers;
     struct synonyms lines;
@@ -107,21 +109,21 @@ static void begin_thread(void *state, const struct place *place)
     }
 }
 
-/* Takes the slice's bursts from `*next` on that begin before `time`, and returns the useful time
- * since the last call.
+/* Takes the bursts from `*next` on that begin before `time`, and returns the useful time since the
+ * last call.
  */
-static inline uint64_t useful_until(struct bursts *bursts, const struct slice *slice, size_t *next,
+static inline uint64_t useful_until(struct running_sums *sums, const struct windows *windows,
+                                    const struct interval **next, const struct interval *end,
                                     uint64_t time)
 {
-    for (; *next < slice->burst_count && slice->bursts[*next].start < time; ++*next) {
-        struct interval burst = slice->bursts[*next];
-        bursts->sums.useful += windows_measure(bursts->windows, burst.start, burst.end);
-        bursts->sums.latest_end = larger(bursts->sums.latest_end, burst.end);
+    for (; *next < end && (*next)->start < time; ++*next) {
+        sums->useful += windows_measure(windows, (*next)->start, (*next)->end);
+        sums->latest_end = larger(sums->latest_end, (*next)->end);
     }
 
     uint64_t unspent =
-        windows_measure(bursts->windows, time, larger(time, bursts->sums.latest_end));
-    return bursts->sums.useful - unspent - bursts->sums.useful_at_last_call;
+        UNLIKELY(sums->latest_end > time) ? windows_measure(windows, time, sums->latest_end) : 0;
+    return sums->useful - unspent - sums->useful_at_last_call;
 }
 
 static inline size_t length_bin(uint64_t length)
@@ -129,55 +131,98 @@ static inline size_t length_bin(uint64_t length)
     return smaller((uint64_t)(63 - __builtin_clzll(length | 1)), LENGTH_BINS - 1);
 }
 
-/* Returns the span of its site. */
-static inline size_t add_call(struct bursts *bursts, const struct mpi_call *call, uint64_t useful)
+NEVER_INLINE uint32_t enter_site(struct bursts *bursts, const struct site_key *key)
 {
-    if (useful > 0 || windows_meet(bursts->windows, call->start, call->end)) {
-        uint32_t type = call->value != 0 ? bursts->meanings->types[call->kind] : 0;
-        struct site_key key = {type, call->value, call->details.caller, call->details.caller_line};
-        struct site *site = MAP_ENTER(&bursts->of_rank, &key);
-        if (site->count == 0) {
-            site->span = FIRST_SITE_SPAN + bursts->of_rank.entries.count - 1;
-        }
-        /* A later piece is no new call, unless the window cut off those before it. */
-        site->count += !call->is_resumed || site->count == 0;
+    struct site *site = map_enter(&bursts->of_rank, key, NULL);
+    size_t place = (size_t)(site - (struct site *)bursts->of_rank.entries.items);
+
+    site->span = FIRST_SITE_SPAN + place;
+    return (uint32_t)place;
+}
+
+static inline struct site *site_of(struct bursts *bursts, const struct mpi_call *call)
+{
+    uint32_t type = call->value != 0 ? bursts->meanings->types[call->kind] : 0;
+    uint64_t caller = call->details.caller;
+    uint64_t line = call->details.caller_line;
+    uint32_t *place =
+        &bursts
+             ->recent_sites[hash_to_bits((uint32_t)(call->value + (line << 8)), RECENT_SITE_BITS)];
+    struct site *sites = bursts->of_rank.entries.items;
+
+    if (UNLIKELY(*place >= bursts->of_rank.entries.count || sites[*place].key.type != type ||
+                 sites[*place].key.value != call->value || sites[*place].key.caller != caller ||
+                 sites[*place].key.caller_line != line)) {
+        *place = enter_site(bursts, &(struct site_key){type, call->value, caller, line});
+        sites = bursts->of_rank.entries.items;
+    }
+    return &sites[*place];
+}
+
+/* Returns the span of its site. */
+ALWAYS_INLINE size_t add_call(struct bursts *bursts, const struct mpi_call *call, uint64_t useful)
+{
+    uint64_t mpi_time = windows_measure(bursts->windows, call->start, call->end);
+
+    if (UNLIKELY(useful + mpi_time == 0) &&
+        !windows_meet(bursts->windows, call->start, call->end)) {
+        return SPAN_UNANALYSED;
+    }
+
+    struct site *site = site_of(bursts, call);
+
+    /* A later piece is no new call, unless the window cut off those before it. */
+    site->count += !call->is_resumed || site->count == 0;
+    site->mpi_time += mpi_time;
+    if (useful > 0) {
         site->useful += useful;
         site->longest_useful = larger(site->longest_useful, useful);
-        site->mpi_time += windows_measure(bursts->windows, call->start, call->end);
-        site->lengths[length_bin(useful)] += useful > 0;
-        return site->span;
+        site->lengths[length_bin(useful)]++;
     }
-    return SPAN_UNANALYSED;
+    return site->span;
 }
 
 /* A call is given only after the next has opened, perhaps slices later. So the useful time before
- * the latest call is settled in the slice in which it opens.
+ * the latest call is settled in the slice in which it opens. Returns the useful time since then.
  */
+static uint64_t add_calls(struct bursts *bursts, const struct slice *slice)
+{
+    const struct windows *windows = bursts->windows;
+    const struct interval *next = slice->bursts;
+    const struct interval *end = next + slice->burst_count;
+    const struct mpi_call *calls = slice->calls;
+    size_t count = slice->call_count;
+    size_t opened = count + (slice->latest_call != NULL);
+    size_t *spans = vector_extend(&bursts->call_spans, count);
+    struct running_sums sums = bursts->sums;
+
+    for (size_t i = 0; i < opened; i++) {
+        if (i > 0 || !sums.has_latest_call) {
+            sums.useful_before_latest_call =
+                useful_until(&sums, windows, &next, end, calls[i].start);
+            sums.useful_at_last_call += sums.useful_before_latest_call;
+        }
+        if (i < count) {
+            spans[i] = add_call(bursts, &calls[i], sums.useful_before_latest_call);
+        }
+    }
+
+    uint64_t rest = useful_until(&sums, windows, &next, end, UINT64_MAX);
+    sums.has_latest_call = opened > 0;
+    bursts->sums = sums;
+    return rest;
+}
+
 static void visit(void *state, const struct slice *slice)
 {
     struct bursts *bursts = state;
-    size_t opened = slice->call_count + (slice->latest_call != NULL);
-    size_t next = 0;
 
     if (slice->place.thread != 0) {
         return;
     }
     bursts->call_spans.count = 0;
 
-    size_t *spans = vector_extend(&bursts->call_spans, slice->call_count);
-    for (size_t i = 0; i < opened; i++) {
-        if (i > 0 || !bursts->sums.has_latest_call) {
-            bursts->sums.useful_before_latest_call =
-                useful_until(bursts, slice, &next, slice->calls[i].start);
-            bursts->sums.useful_at_last_call += bursts->sums.useful_before_latest_call;
-        }
-        if (i < slice->call_count) {
-            spans[i] = add_call(bursts, &slice->calls[i], bursts->sums.useful_before_latest_call);
-        }
-    }
-
-    uint64_t rest = useful_until(bursts, slice, &next, UINT64_MAX);
-    bursts->sums.has_latest_call = opened > 0;
+    uint64_t rest = add_calls(bursts, slice);
     bool has_end = slice->is_last && bursts->sums.has_latest_call && rest > 0;
     size_t end_span = has_end ? add_call(bursts, &(struct mpi_call){0}, rest) : SPAN_AFTER_LATEST;
 

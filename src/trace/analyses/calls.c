@@ -14,8 +14,7 @@ struct call_key {
     uint64_t value;
 };
 
-struct call_total {
-    struct call_key key;
+struct call_sums {
     uint64_t count;
     uint64_t time;
     uint64_t outermost_time; /* without the calls that lie in one of the same function */
@@ -23,9 +22,14 @@ struct call_total {
     uint64_t max;
 };
 
-struct open_calls {
+struct call_total {
     struct call_key key;
-    uint64_t count;
+    struct call_sums sums;
+};
+
+struct thread_callee {
+    struct call_sums sums;
+    uint64_t open_count; /* on the stacks */
 };
 
 struct calls {
@@ -34,12 +38,12 @@ struct calls {
     const struct meanings *meanings;
     struct analysis_output output;
 
-    struct map of_thread;
+    struct vector callees;   /* of struct thread_callee, by their numbers */
+    struct vector of_thread; /* of struct call_total, once it has ended */
     struct map of_trace;
-    struct vector stacks[NESTED_KINDS]; /* of struct event: those that opened */
-    struct map open_calls;              /* of each function on those stacks */
+    struct vector stacks[NESTED_KINDS]; /* of struct call_event: those that opened */
     struct mpi_statistics statistics;
-    struct event mpi_calls[MPI_KIND_COUNT]; /* the latest of each kind */
+    struct call_event mpi_calls[MPI_KIND_COUNT]; /* the latest of each kind */
     uint64_t mpi_time;
     uint64_t reported_mpi_time; /* in burst mode */
     uint64_t thread_start;
@@ -55,11 +59,11 @@ static void *create(const struct analysis_setup *setup)
     calls->labels = &setup->trace->labels;
     calls->meanings = &setup->trace->meanings;
     calls->output = setup->output;
-    calls->of_thread = MAP_OF(struct call_total, struct call_key);
-    calls->of_trace = calls->of_thread;
-    calls->open_calls = MAP_OF(struct open_calls, struct call_key);
-    calls->stacks[USER_FUNCTIONS] = VECTOR_OF(struct event);
-    calls->stacks[TASKS] = VECTOR_OF(struct event);
+    calls->callees = VECTOR_OF(struct thread_callee);
+    calls->of_thread = VECTOR_OF(struct call_total);
+    calls->of_trace = MAP_OF(struct call_total, struct call_key);
+    calls->stacks[USER_FUNCTIONS] = VECTOR_OF(struct call_event);
+    calls->stacks[TASKS] = VECTOR_OF(struct call_event);
     calls->rows = table_make(&thread_calls_table);
     return calls;
 }
@@ -68,9 +72,9 @@ static void destroy(void *state)
 {
     struct calls *calls = state;
 
-    map_free(&calls->of_thread);
+    vector_free(&calls->callees);
+    vector_free(&calls->of_thread);
     map_free(&calls->of_trace);
-    map_free(&calls->open_calls);
     vector_free(&calls->stacks[USER_FUNCTIONS]);
     vector_free(&calls->stacks[TASKS]);
     table_free(&calls->rows);
@@ -82,106 +86,147 @@ static void begin_thread(void *state, const struct place *place)
     ((struct calls *)state)->thread_start = place->start;
 }
 
-static inline void add_total(struct map *totals, const struct call_total *more)
+static inline void add_sums(struct call_sums *sums, struct call_sums more)
 {
-    struct call_total *total = MAP_ENTER(totals, &more->key);
-
-    total->min = total->count > 0 ? smaller(total->min, more->min) : more->min;
-    total->max = larger(total->max, more->max);
-    total->count += more->count;
-    total->time = saturating_add(total->time, more->time);
-    total->outermost_time = saturating_add(total->outermost_time, more->outermost_time);
+    sums->min = sums->count > 0 ? smaller(sums->min, more.min) : more.min;
+    sums->max = larger(sums->max, more.max);
+    sums->count += more.count;
+    sums->time = saturating_add(sums->time, more.time);
+    sums->outermost_time = saturating_add(sums->outermost_time, more.outermost_time);
 }
 
-static inline struct call_key key_of(const struct calls *calls, const struct event *opened)
+static void add_total(struct map *totals, const struct call_total *more)
 {
-    return (struct call_key){calls->meanings->types[opened->kind], opened->value};
+    add_sums(&((struct call_total *)map_enter(totals, &more->key, NULL))->sums, more->sums);
 }
 
-static inline void add_call(struct calls *calls, const struct event *opened, uint64_t end,
-                            bool is_outermost)
+static inline struct thread_callee *callee_of(struct calls *calls, const struct call_event *event)
 {
-    uint64_t time = windows_measure(calls->windows, opened->time, end);
-    struct call_total call = {key_of(calls, opened), 1, time, is_outermost ? time : 0, time, time};
+    return (struct thread_callee *)calls->callees.items + event->callee;
+}
 
-    if (time > 0 || windows_meet(calls->windows, opened->time, end)) {
-        add_total(&calls->of_thread, &call);
+static inline void add_call(struct calls *calls, const struct call_event *opened,
+                            const struct call_event *closed, bool is_outermost)
+{
+    uint64_t time = closed->clock - opened->clock;
+
+    if (time > 0 || windows_meet(calls->windows, opened->time, closed->time)) {
+        add_sums(&callee_of(calls, opened)->sums,
+                 (struct call_sums){1, time, is_outermost ? time : 0, time, time});
     }
 }
 
-static inline void take_mpi(struct calls *calls, const struct event *event)
+static inline void take_mpi(struct calls *calls, const struct call_event *event)
 {
-    struct event *latest = &calls->mpi_calls[event->kind];
+    struct call_event *latest = &calls->mpi_calls[event->kind];
 
-    if (latest->value != 0) {
-        add_call(calls, latest, event->time, true);
-    } else {
-        calls->unpaired += event->value == 0 && event->time > calls->thread_start;
+    if (call_event_opens(latest)) {
+        add_call(calls, latest, event, true);
+    } else if (UNLIKELY(!call_event_opens(event))) {
+        calls->unpaired += event->time > calls->thread_start;
     }
     *latest = *event;
 }
 
-static uint64_t *open_count_of(struct calls *calls, const struct event *opened)
+static inline void close_innermost(struct calls *calls, struct vector *stack,
+                                   const struct call_event *event)
 {
-    struct call_key key = key_of(calls, opened);
-    struct open_calls *open = MAP_ENTER(&calls->open_calls, &key);
+    const struct call_event *opened = (const struct call_event *)stack->items + --stack->count;
 
-    return &open->count;
+    add_call(calls, opened, event, --callee_of(calls, opened)->open_count == 0);
 }
 
-static void close_innermost(struct calls *calls, struct vector *stack, uint64_t time)
+static inline void take_nested(struct calls *calls, struct vector *stack,
+                               const struct call_event *event)
 {
-    const struct event *opened = vector_last(stack);
-    uint64_t *open_count = open_count_of(calls, opened);
-
-    *open_count -= 1;
-    add_call(calls, opened, time, *open_count == 0);
-    stack->count--;
-}
-
-static void take_nested(struct calls *calls, struct vector *stack, const struct event *event)
-{
-    if (event->value == 0 && stack->count == 0) {
+    if (!call_event_opens(event) && stack->count == 0) {
         calls->unpaired += event->time > calls->thread_start;
         return;
     }
-    if (event->value == 0 || stack->count == DEEPEST_NESTING) {
-        calls->unpaired += event->value != 0;
-        close_innermost(calls, stack, event->time);
+    if (!call_event_opens(event) || stack->count == DEEPEST_NESTING) {
+        calls->unpaired += call_event_opens(event);
+        close_innermost(calls, stack, event);
     }
-    if (event->value != 0) {
-        vector_append(stack, event, 1);
-        *open_count_of(calls, event) += 1;
+    if (call_event_opens(event)) {
+        *(struct call_event *)vector_extend(stack, 1) = *event;
+        callee_of(calls, event)->open_count++;
     }
 }
 
-static void take_mpi_time(struct calls *calls, const struct event *event)
+static void take_mpi_times(struct calls *calls, struct record_span lane)
 {
-    if (mpi_statistics_take(&calls->statistics, event)) {
-        uint64_t time = windows_share(calls->windows, event->value, calls->statistics.interval);
-        calls->reported_mpi_time = saturating_add(calls->reported_mpi_time, time);
+    const struct event *events = lane.records;
+
+    for (size_t i = 0; i < lane.count; i++) {
+        if (events[i].kind == KIND_MPI_TIME &&
+            mpi_statistics_take(&calls->statistics, &events[i])) {
+            uint64_t time =
+                windows_share(calls->windows, events[i].value, calls->statistics.interval);
+            calls->reported_mpi_time = saturating_add(calls->reported_mpi_time, time);
+        }
     }
+}
+
+static void close_all(struct calls *calls)
+{
+    const struct windows *windows = calls->windows;
+    struct call_event end = {.time = windows->duration,
+                             .clock = windows_time_before(windows, windows->duration)};
+
+    for (end.kind = 0; end.kind < MPI_KIND_COUNT; end.kind++) {
+        if (call_event_opens(&calls->mpi_calls[end.kind])) {
+            calls->unpaired++;
+            take_mpi(calls, &end);
+        }
+    }
+    for (size_t kind = 0; kind < NESTED_KINDS; kind++) {
+        calls->unpaired += calls->stacks[kind].count;
+        while (calls->stacks[kind].count > 0) {
+            close_innermost(calls, &calls->stacks[kind], &end);
+        }
+    }
+}
+
+static void list_totals(struct calls *calls, const struct call_events *events)
+{
+    const struct thread_callee *callees = calls->callees.items;
+
+    for (size_t number = 0; number < calls->callees.count; number++) {
+        struct callee callee = callee_at(events, number);
+        struct call_total total = {{calls->meanings->types[callee.kind], callee.value},
+                                   callees[number].sums};
+
+        vector_append(&calls->of_thread, &total, total.sums.count > 0 ? 1 : 0);
+    }
+    calls->callees.count = 0;
 }
 
 static void visit(void *state, const struct slice *slice)
 {
     struct calls *calls = state;
-    const struct event *events = slice->lanes[LANE_EVENTS].records;
+    const struct call_event *event = slice->call_events->events.items;
+    uint64_t mpi_time = 0;
 
     for (size_t i = 0; i < slice->call_count; i++) {
-        calls->mpi_time +=
-            windows_measure(calls->windows, slice->calls[i].start, slice->calls[i].end);
+        mpi_time += windows_measure(calls->windows, slice->calls[i].start, slice->calls[i].end);
     }
-    for (size_t i = 0; i < slice->lanes[LANE_EVENTS].count; i++) {
-        if (events[i].kind < MPI_KIND_COUNT) {
-            take_mpi(calls, &events[i]);
-        } else if (events[i].kind == KIND_USER_FUNCTION) {
-            take_nested(calls, &calls->stacks[USER_FUNCTIONS], &events[i]);
-        } else if (events[i].kind == KIND_TASK || events[i].kind == KIND_NEW_TASK) {
-            take_nested(calls, &calls->stacks[TASKS], &events[i]);
-        } else if (events[i].kind == KIND_MPI_TIME) {
-            take_mpi_time(calls, &events[i]);
+    calls->mpi_time += mpi_time;
+
+    vector_resize(&calls->callees, callee_count(slice->call_events));
+    for (size_t left = slice->call_events->events.count; left > 0; left--, event++) {
+        if (event->kind < MPI_KIND_COUNT) {
+            take_mpi(calls, event);
+        } else {
+            enum nested_kind kind = event->kind == KIND_USER_FUNCTION ? USER_FUNCTIONS : TASKS;
+            take_nested(calls, &calls->stacks[kind], event);
         }
+    }
+    if (slice->call_events->has_mpi_time) {
+        take_mpi_times(calls, slice->lanes[LANE_EVENTS]);
+    }
+    if (slice->is_last) {
+        close_all(calls);
+        list_totals(calls, slice->call_events);
     }
 }
 
@@ -204,39 +249,22 @@ static struct call_row row_of(const struct calls *calls, const struct call_total
         .name = labels_value(calls->labels, type, total->key.value),
         .type = type,
         .value = total->key.value,
-        .count = (int64_t)total->count,
-        .total_ns = table_sum(total->outermost_time),
-        .min_ns = (int64_t)total->min,
-        .mean_ns = (double)total->time / (double)total->count,
-        .max_ns = (int64_t)total->max,
+        .count = (int64_t)total->sums.count,
+        .total_ns = table_sum(total->sums.outermost_time),
+        .min_ns = (int64_t)total->sums.min,
+        .mean_ns = (double)total->sums.time / (double)total->sums.count,
+        .max_ns = (int64_t)total->sums.max,
         .location = labels_location(calls->labels, type, total->key.value),
     };
-}
-
-static void close_all(struct calls *calls)
-{
-    for (uint32_t kind = 0; kind < MPI_KIND_COUNT; kind++) {
-        if (calls->mpi_calls[kind].value != 0) {
-            calls->unpaired++;
-            take_mpi(calls, &(struct event){calls->windows->duration, 0, kind});
-        }
-    }
-    for (size_t kind = 0; kind < NESTED_KINDS; kind++) {
-        calls->unpaired += calls->stacks[kind].count;
-        while (calls->stacks[kind].count > 0) {
-            close_innermost(calls, &calls->stacks[kind], calls->windows->duration);
-        }
-    }
 }
 
 static void end_thread(void *state, const struct place *place, struct thread_summary *summary)
 {
     struct calls *calls = state;
 
-    close_all(calls);
-    map_sort(&calls->of_thread, compare_keys);
-    for (size_t i = 0; i < calls->of_thread.entries.count; i++) {
-        const struct call_total *total = vector_at(&calls->of_thread.entries, i);
+    vector_sort(&calls->of_thread, compare_keys);
+    for (size_t i = 0; i < calls->of_thread.count; i++) {
+        const struct call_total *total = vector_at(&calls->of_thread, i);
         struct call_row call = row_of(calls, total);
         struct thread_call_row row = {summary->row.thread, call.kind,  call.name,     call.type,
                                       call.value,          call.count, call.total_ns, call.min_ns,
@@ -253,7 +281,7 @@ static void end_thread(void *state, const struct place *place, struct thread_sum
         calls->unpaired, UINT64_MAX);
     output_post_if_full(calls->output, &calls->rows, place);
 
-    map_free(&calls->of_thread);
+    calls->of_thread.count = 0;
     calls->statistics = (struct mpi_statistics){0};
     calls->mpi_time = 0;
     calls->reported_mpi_time = 0;

@@ -5,7 +5,6 @@
 #include "base/string_set.h"
 #include "tables/code_tables.h"
 #include "trace/analyses/analysis.h"
-#include "trace/records/type_cache.h"
 
 struct event_key {
     uint64_t type;
@@ -44,12 +43,26 @@ struct recent_event {
     uint32_t total;
 };
 
+struct callee_sums {
+    uint64_t count;
+    uint64_t time;
+};
+
+/* What one kind of call holds on the thread. */
+struct held_callee {
+    uint64_t since;
+    size_t place; /* among the sums: its number plus 1, or 0 for none */
+};
+
 struct labelled_events {
     const struct analysis_setup *setup;
     struct map totals;
     struct map held;
     uint64_t visit; /* rises by VISIT_STEP with each thread */
     struct recent_event recent[1 << RECENT_BITS];
+
+    struct vector callee_sums; /* of the thread */
+    struct held_callee held_callees[CALL_KIND_COUNT];
 };
 
 static void *create(const struct analysis_setup *setup)
@@ -60,6 +73,7 @@ static void *create(const struct analysis_setup *setup)
     events->totals = MAP_OF(struct event_total, struct event_key);
     events->held = MAP_OF(struct held_value, uint64_t);
     events->visit = VISIT_STEP;
+    events->callee_sums = VECTOR_OF(struct callee_sums);
     map_enter(&events->totals, &(struct event_key){UINT64_MAX, 0}, NULL);
     return events;
 }
@@ -70,6 +84,7 @@ static void destroy(void *state)
 
     map_free(&events->totals);
     map_free(&events->held);
+    vector_free(&events->callee_sums);
     free(events);
 }
 
@@ -98,23 +113,81 @@ static inline void release(struct event_total *totals, struct held_value *held, 
     held->since = now;
 }
 
-static inline void take_event(struct labelled_events *events, const struct windows *windows,
-                              uint32_t type, struct event event)
+static void take_events(struct labelled_events *events, struct record_span lane)
 {
-    uint32_t mixed = ((uint32_t)event.value + (type << 12)) * 0x9e3779b1U;
-    struct recent_event *recent = &events->recent[mixed >> (32 - RECENT_BITS)];
-
-    if (UNLIKELY(recent->value != event.value || recent->stamp != events->visit + type)) {
-        *recent = look_up(events, type, event.value);
-    }
-
-    struct held_value *held = (struct held_value *)events->held.entries.items + recent->held;
+    const struct windows *windows = events->setup->windows;
+    const struct event *event = lane.records;
+    struct held_value *all_held = events->held.entries.items;
     struct event_total *totals = events->totals.entries.items;
-    size_t total = recent->total;
+    uint64_t visit = events->visit;
 
-    totals[total].count += windows_hold(windows, event.time);
-    release(totals, held, windows_time_before(windows, event.time));
-    held->total = total;
+    for (size_t left = lane.count; left > 0; left--, event++) {
+        uint32_t type = event->kind;
+        struct recent_event *recent =
+            &events->recent[hash_to_bits((uint32_t)event->value + (type << 12), RECENT_BITS)];
+
+        if (UNLIKELY(recent->value != event->value || recent->stamp != visit + type)) {
+            *recent = look_up(events, type, event->value);
+            all_held = events->held.entries.items;
+            totals = events->totals.entries.items;
+        }
+
+        struct held_value *held = &all_held[recent->held];
+        size_t total = recent->total;
+        uint64_t clock = windows_time_before(windows, event->time);
+
+        totals[total].count += windows_hold(windows, event->time);
+        release(totals, held, clock);
+        held->total = total;
+    }
+}
+
+static void take_call_events(struct labelled_events *events, const struct call_events *calls)
+{
+    const struct call_event *event = calls->events.items;
+
+    vector_resize(&events->callee_sums, callee_count(calls) + 1);
+
+    struct callee_sums *sums = events->callee_sums.items;
+    for (size_t left = calls->events.count; left > 0; left--, event++) {
+        struct held_callee *held = &events->held_callees[event->kind];
+
+        sums[held->place].time += event->clock - held->since;
+        *held = (struct held_callee){event->clock, event->callee + (size_t)1};
+        sums[held->place].count += event->is_analysed;
+    }
+}
+
+static void add_total(struct labelled_events *events, const struct event_total *more)
+{
+    struct event_total *total = map_enter(&events->totals, &more->key, NULL);
+
+    total->count += more->count;
+    total->time = saturating_add(total->time, more->time);
+}
+
+static void end_callees(struct labelled_events *events, const struct call_events *calls)
+{
+    const struct trace *trace = events->setup->trace;
+    struct callee_sums *sums = events->callee_sums.items;
+
+    for (size_t kind = 0; kind < CALL_KIND_COUNT; kind++) {
+        struct held_callee *held = &events->held_callees[kind];
+
+        sums[held->place].time += events->setup->windows->analysed - held->since;
+        *held = (struct held_callee){0};
+    }
+    for (size_t number = 0; number < callee_count(calls); number++) {
+        struct callee callee = callee_at(calls, number);
+        uint32_t type = trace->meanings.types[callee.kind];
+
+        if (labels_has_value(&trace->labels, type, callee.value)) {
+            add_total(events, &(struct event_total){{type, callee.value},
+                                                    sums[number + 1].count,
+                                                    sums[number + 1].time});
+        }
+    }
+    events->callee_sums.count = 0;
 }
 
 static void end_thread(struct labelled_events *events)
@@ -130,25 +203,14 @@ static void end_thread(struct labelled_events *events)
 static void visit(void *state, const struct slice *slice)
 {
     struct labelled_events *events = state;
-    const struct windows windows = *events->setup->windows;
-    const uint32_t *types = events->setup->trace->meanings.types;
-    const struct event *calls = slice->lanes[LANE_EVENTS].records;
-    const struct event *others = slice->lanes[LANE_LABELLED].records;
-    size_t call_count = slice->lanes[LANE_EVENTS].count;
-    size_t other_count = slice->lanes[LANE_LABELLED].count;
 
     if (!slice->place.is_in_application) {
         return;
     }
-    for (size_t i = 0; i < call_count; i++) {
-        if (kind_is_call(calls[i].kind)) {
-            take_event(events, &windows, types[calls[i].kind], calls[i]);
-        }
-    }
-    for (size_t i = 0; i < other_count; i++) {
-        take_event(events, &windows, others[i].kind, others[i]);
-    }
+    take_call_events(events, slice->call_events);
+    take_events(events, slice->lanes[LANE_LABELLED]);
     if (slice->is_last) {
+        end_callees(events, slice->call_events);
         end_thread(events);
     }
 }
@@ -164,11 +226,7 @@ static void merge_trace(void *state, struct unpacker *bytes)
     while (unpacker_has_more(bytes)) {
         struct event_total more;
         unpack_bytes(bytes, &more, sizeof more);
-
-        struct event_total *total =
-            map_enter(&((struct labelled_events *)state)->totals, &more.key, NULL);
-        total->count += more.count;
-        total->time = saturating_add(total->time, more.time);
+        add_total(state, &more);
     }
 }
 

@@ -54,7 +54,7 @@ static void close_region(struct builder *builder, uint64_t end, bool is_complete
     const struct interval *intervals = windows->intervals.items;
     uint64_t start = builder->start;
 
-    if (windows_first_holds(windows, start) && windows_first_holds(windows, end)) {
+    if (windows_first_holds(windows, start, end)) {
         add_region(builder, (struct interval){start, end}, end, is_complete);
         return;
     }

@@ -76,21 +76,24 @@ static void visit(void *state, const struct slice *slice)
     uint64_t *useful = regions->useful.items;
     uint64_t first = regions->first;
     uint64_t count = list->count;
+    uint32_t thread = slice->place.thread;
 
     for (size_t i = 0; i < slice->burst_count && first < count; i++) {
         struct interval burst = slice->bursts[i];
 
-        while (first < count && region_list_at(list, first)->end <= burst.start) {
-            first++;
-        }
         for (uint64_t index = first; index < count; index++) {
             struct region *region = region_list_at(list, index);
+
+            if (region->end <= burst.start) {
+                first = index + 1;
+                continue;
+            }
             if (region->start >= burst.end) {
                 break;
             }
 
             uint64_t time = smaller(region->end, burst.end) - larger(region->start, burst.start);
-            add_useful(region, slice->place.thread, time);
+            add_useful(region, thread, time);
             useful[region->function] += time;
             if (region->end >= burst.end) {
                 break;

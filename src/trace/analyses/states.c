@@ -54,20 +54,23 @@ static void visit(void *state, const struct slice *slice)
 {
     struct states *states = state;
     const struct state *records = slice->lanes[LANE_STATES].records;
-    const struct windows windows = *states->windows;
+    const struct windows *windows = states->windows;
     uint64_t latest_end = states->latest_end;
     uint64_t overlaps = 0;
 
-    for (size_t i = 0; i < slice->lanes[LANE_STATES].count; i++) {
-        struct state record = records[i];
-        uint64_t time = windows_measure(&windows, record.begin, record.end);
+    for (size_t left = slice->lanes[LANE_STATES].count; left > 0; left--) {
+        struct state record = *records++;
+        bool counts = windows_meet(windows, record.begin, record.end);
+        uint64_t time = windows_measure(windows, record.begin, record.end);
         struct state_total *total = UNLIKELY(record.state >= COMMON_STATES)
                                         ? total_of_rare(states, record.state)
                                         : &states->common[record.state];
 
-        total->count += time > 0 || windows_meet(&windows, record.begin, record.end);
+        total->count += counts;
         total->time = saturating_add(total->time, time);
-        overlaps += (record.begin < latest_end) & (record.begin < record.end);
+        if (UNLIKELY(record.begin < latest_end)) {
+            overlaps += record.begin < record.end;
+        }
         latest_end = larger(latest_end, record.end);
     }
     states->latest_end = latest_end;

@@ -160,7 +160,7 @@ static void visit(void *state, const struct slice *slice)
         add_span(timeline, &windows, IN_MPI,
                  (struct interval){slice->calls[i].start, slice->calls[i].end});
     }
-    if (timeline->may_have_statistics) {
+    if (timeline->may_have_statistics && slice->call_events->has_mpi_time) {
         add_statistics(timeline, slice->lanes[LANE_EVENTS]);
     }
     if (slice->place.thread == 0 && slice->place.rank % timeline->main_calls_stride == 0) {

@@ -33,6 +33,7 @@ struct walker walker_make(const struct analysis_setup *setup, struct shard *shar
         .thread_rows = VECTOR_OF(struct thread_row),
         .function_rows = table_make(&thread_functions_table),
         .bursts = VECTOR_OF(struct interval),
+        .call_events = call_events_create(),
     };
 
     for (size_t i = 0; i < COUNT_OF(analyses); i++) {
@@ -56,6 +57,7 @@ void walker_free(struct walker *walker)
     vector_free(&walker->analyses);
     vector_free(&walker->thread_rows);
     vector_free(&walker->bursts);
+    call_events_destroy(walker->call_events);
     table_free(&walker->function_rows);
 }
 
@@ -116,6 +118,8 @@ static void find_calls(const struct walker *walker, struct call_tracker *tracker
 {
     call_tracker_take(tracker, slice->lanes[LANE_EVENTS].records, slice->lanes[LANE_EVENTS].count,
                       walker->setup->windows->duration);
+    call_events_find(walker->call_events, slice->lanes[LANE_EVENTS], walker->setup->windows);
+    slice->call_events = walker->call_events;
     slice->tracker = tracker;
     slice->calls = tracker->calls.items;
     slice->call_count = tracker->calls.count;
@@ -137,6 +141,7 @@ static void visit_slices(struct walker *walker)
         reader.derived =
             derived_states_create(walker->setup->trace, walker->shard, walker->buffer_budget);
     }
+    call_events_begin_thread(walker->call_events);
     while (!slice.is_last) {
         cut_slice(&reader, &slice);
         slice.place = walker->place;

@@ -18,6 +18,7 @@ struct walker {
     struct vector thread_rows; /* of the threads visited so far, without their names */
     struct table function_rows;
     struct vector bursts;
+    struct call_events *call_events;
 };
 
 /* Rewinds the shard. The setup and the shard are borrowed. */

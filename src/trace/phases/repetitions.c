@@ -220,7 +220,11 @@ static void collect_turn(struct finder *finder, uint64_t calls)
     struct turn *turn = &finder->turn;
     uint64_t first = finder->position - calls + 1;
 
-    *turn = (struct turn){.calls = calls};
+    turn->calls = calls;
+    turn->size = 0;
+    for (size_t word = 0; word < finder->words; word++) {
+        turn->symbols.words[word] = 0;
+    }
     if (calls <= finder->open.count) {
         for (uint64_t position = first; position <= finder->position; position++) {
             uint32_t symbol = finder->recent[position % MOST_SYMBOLS];

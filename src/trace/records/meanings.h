@@ -19,6 +19,10 @@ enum event_kind {
     KIND_MPI_ONE_SIDED,
     KIND_MPI_IO,
 
+    KIND_USER_FUNCTION,
+    KIND_TASK,
+    KIND_NEW_TASK,
+
     KIND_MPI_SENT_SIZE,
     KIND_MPI_RECEIVED_SIZE,
     KIND_MPI_ROOT,
@@ -26,10 +30,6 @@ enum event_kind {
     KIND_CALLER,
     KIND_CALLER_LINE,
     KIND_MPI_TIME,
-
-    KIND_USER_FUNCTION,
-    KIND_TASK,
-    KIND_NEW_TASK,
 
     KIND_PARALLEL,
     KIND_NEW_PARALLEL,
@@ -66,6 +66,7 @@ enum event_kind {
     KIND_NONE,
 
     MPI_KIND_COUNT = KIND_MPI_IO + 1,
+    CALL_KIND_COUNT = KIND_NEW_TASK + 1,
     TYPED_KIND_COUNT = KIND_LATEST,
 };
 

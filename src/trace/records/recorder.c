@@ -56,6 +56,14 @@ void recorder_keep_whole_events(struct recorder *recorder, struct location locat
     }
 }
 
+void recorder_add_any_event(struct recorder *recorder, const struct location *location,
+                            uint64_t time, uint32_t type, uint64_t value)
+{
+    const uint64_t pair[] = {type, value};
+
+    recorder_add_events(recorder, location, time, pair, pair + COUNT_OF(pair));
+}
+
 void recorder_add_link(struct recorder *recorder, const struct message *link)
 {
     const struct record_filter *filter = recorder->settings.filter;

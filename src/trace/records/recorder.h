@@ -211,6 +211,25 @@ static inline bool recorder_add_events(struct recorder *recorder, const struct l
     return true;
 }
 
+/* The slow path of recorder_add_event(). */
+void recorder_add_any_event(struct recorder *recorder, const struct location *location,
+                            uint64_t time, uint32_t type, uint64_t value);
+
+/* One event alone, which is cheapest if it is a call's. */
+static inline void recorder_add_event(struct recorder *recorder, const struct location *location,
+                                      uint64_t time, uint32_t type, uint64_t value)
+{
+    enum event_kind kind = type_cache_find(&recorder->readings.types, type)->kind;
+
+    if (UNLIKELY(!kind_is_call(kind) || recorder->keeps_whole_events)) {
+        recorder_add_any_event(recorder, location, time, type, value);
+        return;
+    }
+    location->lanes->after_latest_event = larger(location->lanes->after_latest_event, time + 1);
+    *(struct event *)recorder_extend(recorder, location, LANE_EVENTS) =
+        (struct event){time, value, kind};
+}
+
 static inline bool recorder_replays(const struct recorder *recorder, const struct location *end)
 {
     return recorder->settings.replays && end->thread == 0 &&

@@ -40,8 +40,7 @@ struct type_cache {
 /* The events of these kinds are kept on all threads, so /events needs no copy of them. */
 static inline bool kind_is_call(uint32_t kind)
 {
-    return kind < MPI_KIND_COUNT || kind == KIND_USER_FUNCTION || kind == KIND_TASK ||
-           kind == KIND_NEW_TASK;
+    return kind < CALL_KIND_COUNT;
 }
 
 struct cached_type type_look_up(struct type_cache *cache, uint64_t type);

@@ -46,7 +46,7 @@ struct windows windows_make(struct vector intervals, uint64_t duration)
         .intervals = intervals,
         .earlier = VECTOR_OF(uint64_t),
         .hull = {items[0].start, items[intervals.count - 1].end},
-        .first_length = items[0].end - items[0].start,
+        .first_end = items[0].end,
         .duration = duration,
     };
 

@@ -16,7 +16,7 @@ struct windows {
     struct vector intervals; /* at least one */
     struct vector earlier;   /* of uint64_t: the analysed time before each */
     struct interval hull;    /* from the first start to the last end */
-    uint64_t first_length;   /* of the first, in which most times lie */
+    uint64_t first_end;      /* of the first, in which most times lie */
     uint64_t duration;       /* of the trace */
     uint64_t analysed;
 };
@@ -42,34 +42,39 @@ uint64_t windows_next_edge(const struct windows *windows, uint64_t time);
  */
 uint64_t windows_share(const struct windows *windows, uint64_t value, struct interval span);
 
-uint64_t windows_time_before_any(const struct windows *windows, uint64_t time);
+/* The slow path of windows_time_before(). */
+uint64_t windows_time_before_any(const struct windows *windows, uint64_t time) PURE;
 
-static inline bool windows_first_holds(const struct windows *windows, uint64_t time)
+/* Whether the first window holds both moments, of which `start` is not the later. */
+static inline bool windows_first_holds(const struct windows *windows, uint64_t start, uint64_t end)
 {
-    return time - windows->hull.start < windows->first_length;
+    return LIKELY(start >= windows->hull.start && end < windows->first_end);
 }
 
 /* The analysed time before `time`: a clock that runs only in the windows. */
 static inline uint64_t windows_time_before(const struct windows *windows, uint64_t time)
 {
-    if (UNLIKELY(!windows_first_holds(windows, time))) {
-        return windows->intervals.count > 1 ? windows_time_before_any(windows, time)
-               : time < windows->hull.start ? 0
-                                            : windows->analysed;
+    if (windows_first_holds(windows, time, time)) {
+        return time - windows->hull.start;
     }
-    return time - windows->hull.start;
+    if (time <= windows->hull.start || time >= windows->hull.end) {
+        return time <= windows->hull.start ? 0 : windows->analysed;
+    }
+    return windows_time_before_any(windows, time);
 }
 
 /* The analysed time between two moments. */
 static inline uint64_t windows_measure(const struct windows *windows, uint64_t start, uint64_t end)
 {
-    return windows_time_before(windows, end) - windows_time_before(windows, start);
+    return windows_first_holds(windows, start, end)
+               ? end - start
+               : windows_time_before(windows, end) - windows_time_before(windows, start);
 }
 
 /* Whether a moment is analysed. A window holds its start, and its end only at the trace's end. */
 static inline bool windows_hold(const struct windows *windows, uint64_t time)
 {
-    if (windows_first_holds(windows, time)) {
+    if (windows_first_holds(windows, time, time)) {
         return true;
     }
     return time < windows->duration ? windows_measure(windows, time, time + 1) > 0
@@ -90,7 +95,7 @@ static inline bool windows_hold_end(const struct windows *windows, uint64_t time
 /* Whether a state or a call counts: some of it is analysed, or it has no length and is held. */
 static inline bool windows_meet(const struct windows *windows, uint64_t start, uint64_t end)
 {
-    return windows_measure(windows, start, end) > 0 ||
+    return windows_first_holds(windows, start, end) || windows_measure(windows, start, end) > 0 ||
            (start >= smaller(end, windows->duration) && windows_hold(windows, start));
 }
 

@@ -167,20 +167,29 @@ static void merge_record_by_record(struct cursor *cursor)
     struct heap_key unopened = next_unopened(cursor);
     size_t size = cursor->layout.record_size;
 
-    while (cursor->merged.count < MERGED_SPAN) {
+    vector_reserve(&cursor->merged, MERGED_SPAN + BLOCK_SLACK / size + 1);
+
+    const struct open_segment *open_end = open + cursor->open.count;
+    char *merged = cursor->merged.items;
+    size_t count = cursor->merged.count;
+
+    for (; count < MERGED_SPAN; count++) {
         struct open_segment *first = open;
 
-        for (size_t i = 1; i < cursor->open.count; i++) {
-            first = heap_key_precedes(open[i].key, first->key) ? &open[i] : first;
+        for (struct open_segment *other = open + 1; other < open_end; other++) {
+            first = heap_key_precedes(other->key, first->key) ? other : first;
         }
         if (first->ready.count <= 1 || !heap_key_precedes(first->key, unopened)) {
             break;
         }
-        memcpy(vector_extend(&cursor->merged, 1), first->ready.records, size);
+
+        /* No record is longer than the slack, and a fixed size needs no call. */
+        memcpy(merged + count * size, first->ready.records, BLOCK_SLACK);
         first->ready.records = (const char *)first->ready.records + size;
         first->ready.count--;
         first->key.major = record_time(first->ready.records, 0, 0);
     }
+    cursor->merged.count = count;
     vector_sort(&cursor->open, compare_open_segments);
 }
 

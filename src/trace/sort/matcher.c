@@ -81,13 +81,14 @@ static void enqueue(struct matcher *matcher, struct channel *channel,
 }
 
 /* Removes a channel that becomes empty, or whose scratch file has failed. */
-static void drop_oldest(struct matcher *matcher, struct channel *channel)
+static void drop_oldest(struct matcher *matcher, uint32_t *slot)
 {
+    struct channel *channel = map_entry_at(&matcher->channels, slot);
     uint64_t offset = channel->second;
     struct node node;
 
     if (offset == NO_NODE) {
-        map_remove(&matcher->channels, channel);
+        map_remove_at(&matcher->channels, slot);
         return;
     }
     spool_read(matcher->spool, offset, sizeof node, &node);
@@ -97,7 +98,7 @@ static void drop_oldest(struct matcher *matcher, struct channel *channel)
     channel->oldest = node.half;
     channel->second = node.next;
     if (spool_has_failed(matcher->spool)) {
-        map_remove(&matcher->channels, channel);
+        map_remove_at(&matcher->channels, slot);
     }
 }
 
@@ -121,12 +122,12 @@ static void take_half(struct matcher *matcher, struct recorder *recorder,
                       const struct message_half *half)
 {
     struct channel_key key = {half->sender, half->communicator, half->tag};
-    bool is_new = false;
-    struct channel *channel = map_enter(&matcher->channels, &key, &is_new);
+    uint32_t *slot = MAP_SLOT(&matcher->channels, &key);
+    bool is_new = *slot == 0;
+    struct channel *channel = map_entry_at(&matcher->channels, slot);
 
     if (is_new) {
-        channel->second = NO_NODE;
-        channel->oldest = *half;
+        *channel = (struct channel){key, NO_NODE, NO_NODE, *half};
         return;
     }
     if (channel->oldest.is_receive == half->is_receive) {
@@ -138,7 +139,7 @@ static void take_half(struct matcher *matcher, struct recorder *recorder,
     const struct message_half *receive = half->is_receive ? half : &channel->oldest;
     struct message message = message_of(matcher, recorder, send, receive);
 
-    drop_oldest(matcher, channel);
+    drop_oldest(matcher, slot);
     if (message.physical_receive < message.logical_send) {
         warn(matcher, "clock_violation",
              "a message arrives before it is sent, so the clocks of its ranks disagree");
@@ -148,10 +149,10 @@ static void take_half(struct matcher *matcher, struct recorder *recorder,
 
 static void give_up_one(struct matcher *matcher, struct recorder *recorder)
 {
-    struct channel *channel = vector_last(&matcher->channels.entries);
+    const struct channel *channel = vector_last(&matcher->channels.entries);
     struct message_half half = channel->oldest;
 
-    drop_oldest(matcher, channel);
+    drop_oldest(matcher, MAP_SLOT(&matcher->channels, &channel->key));
     if (half.is_receive) {
         warn(matcher, "unmatched_receive", "a receive has no send in the trace, and is ignored");
         return;

@@ -37,11 +37,9 @@ void activity_add_events(struct activity *activity, uint64_t time, const uint64_
     recorder_add_events(activity->recorder, &activity->location, time, pairs, pairs + 2 * count);
 }
 
-/* Flattened, so that the recorder's loop is compiled for a single pair. */
-__attribute__((flatten)) static void add_event(struct activity *activity, uint64_t type,
-                                               uint64_t value)
+static inline void add_event(struct activity *activity, uint32_t type, uint64_t value)
 {
-    activity_add_events(activity, activity->time, (const uint64_t[]){type, value}, 1);
+    recorder_add_event(activity->recorder, &activity->location, activity->time, type, value);
 }
 
 static inline void add_state_until(struct activity *activity, uint64_t end, uint32_t state)
@@ -70,7 +68,7 @@ static uint32_t current_state(const struct activity *activity)
         return STATE_TRACING_DISABLED;
     }
     if (activity->open.count > 0) {
-        return ((const struct open_region *)vector_last(&activity->open))->state;
+        return ((const struct open_region *)activity->open.items)[activity->open.count - 1].state;
     }
     return activity->location.thread == 0 || activity->teams > 0 ? STATE_RUNNING : STATE_IDLE;
 }
@@ -93,7 +91,7 @@ void activity_begin(struct activity *activity)
 static void inherit(struct activity *activity, size_t place)
 {
     static const struct open_region outside = {.state = STATE_RUNNING, .function = NO_FUNCTION};
-    struct open_region *region = vector_at(&activity->open, place);
+    struct open_region *region = (struct open_region *)activity->open.items + place;
     const struct open_region *outer = place > 0 ? region - 1 : &outside;
 
     region->function = region->class == REGION_FUNCTION ? (uint32_t)place : outer->function;
@@ -103,17 +101,13 @@ static void inherit(struct activity *activity, size_t place)
     }
 }
 
-static void open_call(struct activity *activity, const struct open_region *call)
+/* `function` is the place of the innermost. */
+NEVER_INLINE void add_callers(struct activity *activity, uint32_t function)
 {
     const struct open_region *open = activity->open.items;
-    uint64_t pairs[2 * (2 + CALLER_LEVELS)] = {call->meaning->type, call->meaning->value};
+    uint64_t pairs[2 * (1 + CALLER_LEVELS)] = {EVENT_CALLER, open[function].meaning->value};
     uint64_t *next = pairs + 2;
-    uint32_t function = call->function;
 
-    if (function != NO_FUNCTION) {
-        *next++ = EVENT_CALLER;
-        *next++ = open[function].meaning->value;
-    }
     for (uint32_t level = 0; level < CALLER_LEVELS && function != NO_FUNCTION; level++) {
         *next++ = EVENT_CALLER_LINE + level;
         *next++ = open[function].meaning->value;
@@ -124,12 +118,12 @@ static void open_call(struct activity *activity, const struct open_region *call)
 
 static void add_opening(struct activity *activity, const struct open_region *region)
 {
-    if (region->class == REGION_MPI_CALL) {
-        open_call(activity, region);
-    } else if (region->class != REGION_OTHER) {
+    if (region->class != REGION_OTHER) {
         add_event(activity, region->meaning->type, region->meaning->value);
     }
-    if (region->class == REGION_PARALLEL) {
+    if (region->class == REGION_MPI_CALL && region->function != NO_FUNCTION) {
+        add_callers(activity, region->function);
+    } else if (region->class == REGION_PARALLEL) {
         add_event(activity, EVENT_OUTLINED_LINE, region->meaning->value);
     }
 }
@@ -144,7 +138,9 @@ static void add_closing(struct activity *activity, const struct open_region *reg
     }
 }
 
-bool activity_enter(struct activity *activity, const struct region_meaning *region)
+/* This and activity_leave() are flattened, since most events are theirs. */
+__attribute__((flatten)) bool activity_enter(struct activity *activity,
+                                             const struct region_meaning *region)
 {
     if (activity->open.count == DEEPEST_REGION) {
         return false;
@@ -171,41 +167,31 @@ bool activity_enter(struct activity *activity, const struct region_meaning *regi
     return true;
 }
 
-/* Events of one class must nest. So those that were entered later are closed too, and reopened. */
-static void close_at(struct activity *activity, size_t place)
+/* After its event. */
+static void forget_region(struct activity *activity, const struct open_region *closed)
 {
-    struct open_region *open = activity->open.items;
-    struct open_region closed = open[place];
-
-    for (size_t i = activity->open.count; i > place; i--) {
-        if (open[i - 1].class == closed.class) {
-            add_closing(activity, &open[i - 1]);
-        }
-    }
-    if (closed.class == REGION_MPI_CALL) {
+    if (closed->class == REGION_MPI_CALL) {
         activity->call = NULL;
-    }
-    if (closed.class == REGION_GPU_CALL) {
+    } else if (closed->class == REGION_GPU_CALL) {
         activity->is_in_gpu_call = false;
-    }
-    if (closed.forks) {
+    } else if (closed->forks) {
         activity_fork(activity, false);
     }
-
     activity->open.count--;
-    for (size_t i = place; i < activity->open.count; i++) {
-        open[i] = open[i + 1];
-        inherit(activity, i);
-        if (open[i].class == closed.class && closed.class != REGION_OTHER) {
-            add_opening(activity, &open[i]);
-            activity->crossed++;
-        }
-    }
 }
 
-void activity_leave(struct activity *activity, const struct region_meaning *region)
+static void close_innermost(struct activity *activity)
 {
     const struct open_region *open = activity->open.items;
+
+    add_closing(activity, &open[activity->open.count - 1]);
+    forget_region(activity, &open[activity->open.count - 1]);
+}
+
+/* Events of one class must nest. So those that were entered later are closed too, and reopened. */
+NEVER_INLINE void close_outer(struct activity *activity, const struct region_meaning *region)
+{
+    struct open_region *open = activity->open.items;
     size_t after = activity->open.count;
 
     while (after > 0 && open[after - 1].meaning != region) {
@@ -215,11 +201,39 @@ void activity_leave(struct activity *activity, const struct region_meaning *regi
         activity->unopened++;
         return;
     }
-    close_at(activity, after - 1);
+
+    struct open_region closed = open[after - 1];
+    for (size_t i = activity->open.count; i >= after; i--) {
+        if (open[i - 1].class == closed.class) {
+            add_closing(activity, &open[i - 1]);
+        }
+    }
+    forget_region(activity, &closed);
+
+    for (size_t i = after - 1; i < activity->open.count; i++) {
+        open[i] = open[i + 1];
+        inherit(activity, i);
+        if (open[i].class == closed.class && closed.class != REGION_OTHER) {
+            add_opening(activity, &open[i]);
+            activity->crossed++;
+        }
+    }
+}
+
+__attribute__((flatten)) void activity_leave(struct activity *activity,
+                                             const struct region_meaning *region)
+{
+    const struct open_region *open = activity->open.items;
+
+    if (UNLIKELY(activity->open.count == 0 || open[activity->open.count - 1].meaning != region)) {
+        close_outer(activity, region);
+    } else {
+        close_innermost(activity);
+    }
     update_state(activity);
 }
 
-void activity_fork(struct activity *activity, bool is_fork)
+__attribute__((noinline)) void activity_fork(struct activity *activity, bool is_fork)
 {
     if (is_fork) {
         activity->forks++;
@@ -256,7 +270,7 @@ void activity_flush(struct activity *activity, uint64_t end)
 void activity_end(struct activity *activity)
 {
     while (activity->open.count > 0) {
-        close_at(activity, activity->open.count - 1);
+        close_innermost(activity);
     }
     settle(activity);
     activity_add_events(activity, activity->time, (const uint64_t[]){0, 0}, 0);

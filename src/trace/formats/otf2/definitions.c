@@ -55,6 +55,9 @@ static OTF2_CallbackCode take_clock(void *context, uint64_t resolution, uint64_t
 
     all->ticks_per_second = resolution;
     all->tick_length = ((uint128)NANOSECONDS_PER_SECOND << 64) / larger(resolution, 1);
+    all->most_ticks = resolution <= INT64_MAX
+                          ? saturating_multiply(resolution, INT64_MAX / NANOSECONDS_PER_SECOND)
+                          : 0;
     all->first_tick = offset;
     all->length = length;
     all->date = date;

@@ -81,6 +81,7 @@ struct metric_class_definition {
 struct definitions {
     uint64_t ticks_per_second;
     uint128 tick_length; /* in 2^-64 ns, rounded down */
+    uint64_t most_ticks; /* for which 64 bits are enough to convert them */
     uint64_t first_tick;
     uint64_t length; /* in ticks */
     uint64_t date;   /* in nanoseconds since 1970, or undefined */
@@ -135,11 +136,15 @@ static inline uint64_t definitions_nanoseconds(const struct definitions *definit
     uint64_t rate = definitions->ticks_per_second;
     uint128 length = definitions->tick_length;
 
-    /* The product saves a division, and is at most 1 short. */
-    uint128 nanoseconds = ticks * (length >> 64) + ((uint128)ticks * (uint64_t)length >> 64);
-    nanoseconds += (uint128)ticks * NANOSECONDS_PER_SECOND - nanoseconds * rate >= rate;
+    if (UNLIKELY(ticks >= definitions->most_ticks)) {
+        uint128 exact = (uint128)ticks * NANOSECONDS_PER_SECOND / rate;
+        return exact <= INT64_MAX ? (uint64_t)exact : (uint64_t)INT64_MAX + 1;
+    }
 
-    return nanoseconds <= INT64_MAX ? (uint64_t)nanoseconds : (uint64_t)INT64_MAX + 1;
+    /* The product saves a division, and is at most 1 short. */
+    uint64_t nanoseconds =
+        ticks * (uint64_t)(length >> 64) + (uint64_t)((uint128)ticks * (uint64_t)length >> 64);
+    return nanoseconds + (ticks * NANOSECONDS_PER_SECOND - nanoseconds * rate >= rate);
 }
 
 #endif

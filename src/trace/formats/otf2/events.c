@@ -64,17 +64,17 @@ bool events_advance(struct thread_events *events, uint64_t ticks)
     if (ticks == events->latest_ticks && events->has_begun) {
         return true;
     }
-    if (ticks < events->latest_ticks) {
+    if (UNLIKELY(ticks < events->latest_ticks)) {
         events->fault = "time goes backwards, so the file is damaged";
         return false;
     }
     events->latest_ticks = ticks;
     events->activity.time = time_of(events, ticks);
-    if (events->activity.time > INT64_MAX) {
+    if (UNLIKELY(events->activity.time > INT64_MAX)) {
         events->fault = "the time is too large: the limit is 2^63 ns";
         return false;
     }
-    if (!events->has_begun) {
+    if (UNLIKELY(!events->has_begun)) {
         events->has_begun = true;
         if (!events->is_stream) {
             activity_begin(&events->activity);
@@ -114,7 +114,7 @@ static OTF2_CallbackCode take_enter(EVENT_PARAMETERS, OTF2_RegionRef id)
     if (region == NULL || !events_advance(events, ticks)) {
         return events_outcome(events);
     }
-    if (region->class == REGION_MPI_CALL) {
+    if (region->class == REGION_MPI_CALL && events->messages.received.count > 0) {
         messages_settle(&events->messages, events->activity.time);
     }
     if (!activity_enter(&events->activity, region)) {

@@ -141,19 +141,22 @@ void messages_receive(struct thread_messages *messages, struct envelope envelope
 
 void messages_begin_request(struct thread_messages *messages, uint64_t request)
 {
-    ((struct request *)MAP_ENTER(&messages->requests, &request))->posting = post_now(messages);
+    struct map *requests = &messages->requests;
+
+    *(struct request *)map_entry_at(requests, MAP_SLOT(requests, &request)) =
+        (struct request){request, post_now(messages)};
 }
 
 /* Forgets the request. Returns false if the thread did not begin it. */
 static bool take_request(struct thread_messages *messages, uint64_t id, struct posting *posting)
 {
-    const struct request *request = MAP_FIND(&messages->requests, &id);
+    uint32_t *slot = MAP_SLOT(&messages->requests, &id);
 
-    if (request == NULL) {
+    if (*slot == 0) {
         return false;
     }
-    *posting = request->posting;
-    map_remove(&messages->requests, request);
+    *posting = ((const struct request *)map_entry_at(&messages->requests, slot))->posting;
+    map_remove_at(&messages->requests, slot);
     return true;
 }
 
