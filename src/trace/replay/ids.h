@@ -35,9 +35,4 @@ static inline uint32_t group_of_id(uint64_t id)
     return (uint32_t)((id & ~OPERATION_ID_BIT) >> TURN_BITS);
 }
 
-static inline uint64_t turn_of_id(uint64_t id)
-{
-    return id & (((uint64_t)1 << TURN_BITS) - 1);
-}
-
 #endif

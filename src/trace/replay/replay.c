@@ -169,12 +169,13 @@ static inline bool play_await(struct replay *replay, struct player *player)
 }
 
 /* An operation's parts are the entries of this worker's members. At its home they are also the
- * other workers' shares, and elsewhere the home's word.
+ * other workers' shares, and elsewhere the home's word. The homes are scattered: stretches go in
+ * step, and if all had one home in a round, its worker would play while the others wait.
  */
 static struct flight *add_to_operation(struct replay *replay, uint64_t id, struct moment moment)
 {
     const struct group *group = rank_groups_at(replay->groups, group_of_id(id));
-    uint32_t home = group_home(group, turn_of_id(id));
+    uint32_t home = group_home(group, hash_mix(id) >> 32);
     bool is_home = home == group->own_delegate;
     struct flight *flight = flights_enter(&replay->flights, id);
 
