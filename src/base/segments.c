@@ -112,6 +112,24 @@ char *segments_at(const struct segments *segments, size_t offset, size_t *togeth
     return segment->mapping + place_in(segment, offset);
 }
 
+void segments_release(struct segments *segments, size_t offset)
+{
+    const struct segment *list = segments->list.items;
+
+    if (offset < segments->released + HUGE_PAGE_SIZE) {
+        return;
+    }
+    for (size_t i = 0; i < segments->list.count && list[i].start < offset; i++) {
+        size_t end = i + 1 < segments->list.count ? list[i + 1].start : segments->size;
+        size_t size = place_in(&list[i], smaller(offset, end)) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+
+        if (end > segments->released) {
+            madvise(list[i].mapping, size, MADV_DONTNEED);
+        }
+    }
+    segments->released = offset;
+}
+
 void segments_clear(struct segments *segments)
 {
     if (segments->list.count > 0) {
@@ -123,4 +141,5 @@ void segments_clear(struct segments *segments)
         segments->list.count = 1;
     }
     segments->size = 0;
+    segments->released = 0;
 }

@@ -12,7 +12,8 @@
 
 struct segments {
     size_t budget;
-    size_t size; /* of the bytes held */
+    size_t size;     /* of the bytes held */
+    size_t released; /* about so many of the first */
     struct vector list;
 };
 
@@ -24,6 +25,9 @@ void *segments_extend(struct segments *segments, size_t size);
 
 /* The byte at `offset`, which is less than the size. `together` is how many lie there in a row. */
 char *segments_at(const struct segments *segments, size_t offset, size_t *together);
+
+/* Gives the memory of the bytes before `offset` back to the system, a few megabytes at a time. */
+void segments_release(struct segments *segments, size_t offset);
 
 /* Leaves no bytes, and keeps the latest segment for reuse. */
 void segments_clear(struct segments *segments);

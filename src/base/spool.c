@@ -248,6 +248,11 @@ void *spool_view(struct spool *spool, uint64_t offset, size_t size, struct vecto
     return bytes;
 }
 
+void spool_release(struct spool *spool, uint64_t offset)
+{
+    segments_release(&spool->resident, smaller(offset, spool->resident.size));
+}
+
 void spool_clear(struct spool *spool)
 {
     segments_clear(&spool->resident);

@@ -38,6 +38,9 @@ void *spool_resident(const struct spool *spool, uint64_t offset, size_t size);
 /* The resident bytes, or else a copy in `buffer`, a VECTOR_OF(char). */
 void *spool_view(struct spool *spool, uint64_t offset, size_t size, struct vector *buffer);
 
+/* Says that the bytes before `offset` will not be read again, so that their memory can go. */
+void spool_release(struct spool *spool, uint64_t offset);
+
 /* Empties the spool, and keeps some of its memory and its file for reuse. */
 void spool_clear(struct spool *spool);
 

@@ -190,7 +190,7 @@ static void add_call_steps(struct call_steps *steps, const struct mpi_call *call
 {
     bool completes = ends.count > 0 && add_message_steps(steps, call, ends);
 
-    if (ends.count > 0 || message_waits_has_open_probes(&steps->waits)) {
+    if (message_waits_concern(&steps->waits, call, ends)) {
         message_waits_take_call(&steps->waits, call, ends);
     }
     if (call->is_resumed) {
@@ -213,21 +213,22 @@ static void add_call_steps(struct call_steps *steps, const struct mpi_call *call
 }
 
 /* Takes the waiting ends from `next` on that are not later than this call's. Returns the next. */
-static size_t take_call(struct call_steps *steps, const struct mpi_call *call,
-                        uint64_t next_call_start, size_t next)
+static inline const struct message_end *take_call(struct call_steps *steps,
+                                                  const struct mpi_call *call,
+                                                  uint64_t next_call_start,
+                                                  const struct message_end *next)
 {
-    const struct message_end *ends = steps->ends.items;
+    uint64_t limit = smaller(call->end + 1, next_call_start);
 
-    for (; next < steps->ends.count && ends[next].time < call->start; next++) {
-        drop_message(steps, &ends[next]);
+    for (; UNLIKELY(next->time < call->start); next++) {
+        drop_message(steps, next);
     }
 
-    size_t first = next;
-    while (next < steps->ends.count && ends[next].time <= call->end &&
-           ends[next].time < next_call_start) {
+    const struct message_end *first = next;
+    while (next->time < limit) {
         next++;
     }
-    add_call_steps(steps, call, (struct record_span){ends + first, next - first});
+    add_call_steps(steps, call, (struct record_span){first, (size_t)(next - first)});
     steps->mpi_time += windows_measure(steps->windows, call->start, call->end);
     return next;
 }
@@ -272,28 +273,30 @@ static void end_stream(struct call_steps *steps, const struct slice *slice)
     }
 }
 
+/* After them lies one that no call reaches. */
 static void keep_replayed_ends(struct call_steps *steps, struct record_span span)
 {
-    const struct message_end *ends = span.records;
-    struct message_end *kept = vector_extend(&steps->ends, span.count);
-    size_t count = 0;
+    const struct message_end *end = span.records;
+    struct message_end *kept = vector_extend(&steps->ends, span.count + 1);
 
-    for (size_t i = 0; i < span.count; i++) {
-        kept[count] = ends[i];
-        count += ends[i].id != 0;
+    for (size_t left = span.count; left > 0; left--, end++) {
+        *kept = *end;
+        kept += end->id != 0;
     }
-    steps->ends.count -= span.count - count;
+    kept->time = UINT64_MAX;
+    steps->ends.count = (size_t)(kept - (struct message_end *)steps->ends.items);
 }
 
-static void visit_first_thread(struct call_steps *steps, const struct slice *slice)
+/* Returns how many of the waiting ends they took. */
+static size_t take_calls(struct call_steps *steps, const struct slice *slice)
 {
-    struct record_span states = slice->lanes[LANE_STATES];
-    size_t opened = slice->call_count + (slice->latest_call != NULL);
-    size_t next = 0;
+    const struct message_end *next = steps->ends.items;
+    const struct mpi_call *calls = slice->calls;
+    size_t count = slice->call_count;
+    size_t opened = count + (slice->latest_call != NULL);
 
-    keep_replayed_ends(steps, slice->lanes[LANE_MESSAGES]);
-    for (size_t i = 0; i < slice->call_count; i++) {
-        const struct mpi_call *call = &slice->calls[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct mpi_call *call = &calls[i];
         struct mpi_call closed;
 
         if (UNLIKELY(call->is_open)) {
@@ -301,10 +304,18 @@ static void visit_first_thread(struct call_steps *steps, const struct slice *sli
             closed.end = larger(call->start, slice->tracker->latest_event);
             call = &closed;
         }
-        next =
-            take_call(steps, call, i + 1 < opened ? slice->calls[i + 1].start : UINT64_MAX, next);
+        next = take_call(steps, call, i + 1 < opened ? calls[i + 1].start : UINT64_MAX, next);
     }
-    keep_undecided(steps, slice->latest_call, next);
+    return (size_t)(next - (const struct message_end *)steps->ends.items);
+}
+
+static void visit_first_thread(struct call_steps *steps, const struct slice *slice)
+{
+    struct record_span states = slice->lanes[LANE_STATES];
+    size_t opened = slice->call_count + (slice->latest_call != NULL);
+
+    keep_replayed_ends(steps, slice->lanes[LANE_MESSAGES]);
+    keep_undecided(steps, slice->latest_call, take_calls(steps, slice));
 
     steps->streams->has_calls |= opened > 0;
     if (states.count > 0) {

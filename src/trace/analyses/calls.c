@@ -18,7 +18,7 @@ struct call_sums {
     uint64_t count;
     uint64_t time;
     uint64_t outermost_time; /* without the calls that lie in one of the same function */
-    uint64_t min;
+    uint64_t inverted_min;   /* so that it begins at 0 */
     uint64_t max;
 };
 
@@ -88,7 +88,7 @@ static void begin_thread(void *state, const struct place *place)
 
 static inline void add_sums(struct call_sums *sums, struct call_sums more)
 {
-    sums->min = sums->count > 0 ? smaller(sums->min, more.min) : more.min;
+    sums->inverted_min = larger(sums->inverted_min, more.inverted_min);
     sums->max = larger(sums->max, more.max);
     sums->count += more.count;
     sums->time = saturating_add(sums->time, more.time);
@@ -112,7 +112,7 @@ static inline void add_call(struct calls *calls, const struct call_event *opened
 
     if (time > 0 || windows_meet(calls->windows, opened->time, closed->time)) {
         add_sums(&callee_of(calls, opened)->sums,
-                 (struct call_sums){1, time, is_outermost ? time : 0, time, time});
+                 (struct call_sums){1, time, is_outermost ? time : 0, ~time, time});
     }
 }
 
@@ -251,7 +251,7 @@ static struct call_row row_of(const struct calls *calls, const struct call_total
         .value = total->key.value,
         .count = (int64_t)total->sums.count,
         .total_ns = table_sum(total->sums.outermost_time),
-        .min_ns = (int64_t)total->sums.min,
+        .min_ns = (int64_t)~total->sums.inverted_min,
         .mean_ns = (double)total->sums.time / (double)total->sums.count,
         .max_ns = (int64_t)total->sums.max,
         .location = labels_location(calls->labels, type, total->key.value),

@@ -25,6 +25,18 @@ static inline bool message_waits_has_open_probes(const struct message_waits *wai
     return waits->first_open_probe < waits->probe_count;
 }
 
+/* Whether the next function has anything to do. Most calls have no partner that came later. */
+static inline bool message_waits_concern(const struct message_waits *waits,
+                                         const struct mpi_call *call, struct record_span ends)
+{
+    for (size_t i = 0; i < ends.count; i++) {
+        if (((const struct message_end *)ends.records)[i].partner_time > call->start) {
+            return true;
+        }
+    }
+    return message_waits_has_open_probes(waits);
+}
+
 /* `ends` are the call's own, of struct message_end. */
 void message_waits_take_call(struct message_waits *waits, const struct mpi_call *call,
                              struct record_span ends);

@@ -40,7 +40,7 @@ struct walker walker_make(const struct analysis_setup *setup, struct shard *shar
         struct running_analysis running = {analyses[i], analyses[i]->create(setup)};
         vector_append(&walker.analyses, &running, 1);
     }
-    shard_rewind(shard);
+    shard_begin_last_pass(shard);
     return walker;
 }
 

@@ -21,7 +21,7 @@ struct walker {
     struct call_events *call_events;
 };
 
-/* Rewinds the shard. The setup and the shard are borrowed. */
+/* Begins the shard's last pass. The setup and the shard are borrowed. */
 struct walker walker_make(const struct analysis_setup *setup, struct shard *shard,
                           size_t buffer_budget);
 void walker_free(struct walker *walker);

@@ -68,9 +68,34 @@ void shard_rewind(struct shard *shard)
     }
 }
 
+void shard_begin_last_pass(struct shard *shard)
+{
+    shard_rewind(shard);
+    shard->is_last_pass = true;
+}
+
+static void release_passed_batches(struct shard *shard)
+{
+    for (; shard->released_batches < shard->batches.count; shard->released_batches++) {
+        struct batch *batch = vector_at(&shard->batches, shard->released_batches);
+        const struct segment_header *header = &batch->next.header;
+
+        while (header->count > 0 && header->lane == LANE_HALVES) {
+            read_next(shard, batch, batch->next.offset + header->size);
+        }
+        if (header->count > 0) {
+            return;
+        }
+        spool_release(shard->spool, batch->end);
+    }
+}
+
 /* The segments of a group have no first time, and so come in sequence. */
 static void find_segments(struct shard *shard, uint32_t thread)
 {
+    if (shard->is_last_pass) {
+        release_passed_batches(shard);
+    }
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         shard->segments[lane].count = 0;
     }

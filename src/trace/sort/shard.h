@@ -13,6 +13,8 @@ struct shard {
     struct spool *spool; /* borrowed */
     struct vector batches;
     uint64_t batches_end;
+    bool is_last_pass;
+    size_t released_batches;
     struct vector segments[LANE_COUNT]; /* of the selected thread's group */
 
     /* If threads share their lanes. */
@@ -40,6 +42,11 @@ void shard_find_batches(struct shard *shard);
 
 /* Starts a pass over the threads. */
 void shard_rewind(struct shard *shard);
+
+/* Starts the last, which wants no halves of messages. It gives back the memory of the batches that
+ * it leaves behind, as it does where the input comes thread by thread.
+ */
+void shard_begin_last_pass(struct shard *shard);
 
 /* Within a pass, threads must rise. */
 void shard_select(struct shard *shard, uint32_t thread);

@@ -75,31 +75,10 @@ void communicators_free(struct archive_communicators *all)
     map_free(&all->self_users);
 }
 
-const struct archive_communicator *communicators_find(const struct archive_communicators *all,
-                                                      uint32_t id)
+bool communicators_is_on_first_side(const struct archive_communicators *all,
+                                    const struct archive_communicator *communicator, uint32_t rank)
 {
-    return find_by_id(&all->by_id, id);
-}
-
-int64_t communicators_partner(const struct archive_communicators *all,
-                              const struct archive_communicator *communicator, uint32_t rank,
-                              uint32_t partner)
-{
-    bool names_second =
-        communicator->groups[1] != NULL &&
-        map_find(&all->first_sides, &(struct side_member){communicator->id, rank}) != NULL;
-    const struct group_definition *group = communicator->groups[names_second];
-    uint64_t found = partner;
-
-    if (group->is_self) {
-        return partner == 0 ? (int64_t)rank : NO_PARTNER;
-    }
-    if (!group->has_world_ranks) {
-        found = partner < group->ranks.count
-                    ? definitions_member(all->definitions, group->ranks, partner)
-                    : UINT64_MAX;
-    }
-    return found < all->definitions->world.count ? (int64_t)found : NO_PARTNER;
+    return map_find(&all->first_sides, &(struct side_member){communicator->id, rank}) != NULL;
 }
 
 static uint64_t self_id(const struct archive_communicators *all, uint32_t rank)
