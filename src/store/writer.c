@@ -7,18 +7,12 @@
 #include "base/memory.h"
 #include "base/staged_file.h"
 #include "store/layout.h"
+#include "store/write_settings.h"
 
 enum {
     LARGEST_COMPACT_SIZE = 1 << 14, /* such a table is stored in its header, which saves a seek */
     PACKING_SIZE = 1 << 20,
-    METADATA_CACHE_SIZE = 1 << 18,
     WRITEBACK_SIZE = 1 << 22,
-
-    /* The links of a rank's group lie in its header. From 9 on, HDF5 would make a heap and a tree.
-     */
-    MOST_HEADER_LINKS = 64,
-    USUAL_LINKS = 6,
-    USUAL_NAME_LENGTH = 8,
 };
 
 /* What all datasets of one table share, so that a rank's group costs few calls of HDF5. */
@@ -35,11 +29,8 @@ struct writer {
     bool has_failed;
     struct error failure;
     hid_t file;
-    hid_t link_settings; /* these three for creating datasets */
-    hid_t compact_settings;
-    hid_t contiguous_settings;
+    struct write_settings settings;
 
-    hid_t group_settings;
     hid_t ranks_group; /* negative until a rank has a group */
     hid_t open_group;
     int32_t open_rank;
@@ -66,61 +57,13 @@ static void close_checked(struct writer *writer, hid_t identifier)
     check(writer, hdf5_close(identifier) ? 0 : -1);
 }
 
-/* A header is not needed again once it is written. In a small cache, HDF5 writes it out and reuses
- * its memory while the processor still has both at hand.
- */
-static void limit_metadata_cache(hid_t access)
-{
-    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
-
-    H5Pget_mdc_config(access, &cache);
-    cache.set_initial_size = true;
-    cache.initial_size = METADATA_CACHE_SIZE;
-    cache.min_size = METADATA_CACHE_SIZE;
-    cache.max_size = METADATA_CACHE_SIZE;
-    H5Pset_mdc_config(access, &cache);
-}
-
-static hid_t dataset_settings(H5D_layout_t storage)
-{
-    hid_t settings = H5Pcreate(H5P_DATASET_CREATE);
-
-    H5Pset_obj_track_times(settings, false);
-    H5Pset_layout(settings, storage);
-    return settings;
-}
-
-static hid_t rank_group_settings(void)
-{
-    hid_t settings = H5Pcreate(H5P_GROUP_CREATE);
-
-    H5Pset_obj_track_times(settings, false);
-    H5Pset_link_phase_change(settings, MOST_HEADER_LINKS, MOST_HEADER_LINKS / 2);
-    H5Pset_est_link_info(settings, USUAL_LINKS, USUAL_NAME_LENGTH);
-    return settings;
-}
-
 static void create_file(struct writer *writer)
 {
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    hid_t creation = H5Pcreate(H5P_FILE_CREATE);
-
-    /* The 1.8 format makes many groups twice as fast as the oldest, and every reader knows it. */
-#if H5_VERSION_GE(1, 10, 2)
-    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
-#endif
-    /* Nobody else knows the temporary name, and Lustre and NFS may have no locks. */
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
-    H5Pset_file_locking(access, false, true);
-#endif
-    limit_metadata_cache(access);
-    H5Pset_obj_track_times(creation, false);
+    const struct write_settings *settings = &writer->settings;
 
     errno = 0;
-    writer->file =
-        check(writer, H5Fcreate(writer->staged.temporary, H5F_ACC_TRUNC, creation, access));
-    hdf5_close(access);
-    hdf5_close(creation);
+    writer->file = check(writer, H5Fcreate(writer->staged.temporary, H5F_ACC_TRUNC,
+                                           settings->file_creation, settings->file_access));
 }
 
 struct writer *writer_create(const char *path)
@@ -129,11 +72,7 @@ struct writer *writer_create(const char *path)
 
     hdf5_prepare();
     writer->file = H5I_INVALID_HID;
-    writer->link_settings = H5Pcreate(H5P_LINK_CREATE);
-    H5Pset_create_intermediate_group(writer->link_settings, true);
-    writer->compact_settings = dataset_settings(H5D_COMPACT);
-    writer->contiguous_settings = dataset_settings(H5D_CONTIGUOUS);
-    writer->group_settings = rank_group_settings();
+    writer->settings = write_settings_make();
     writer->ranks_group = H5I_INVALID_HID;
     writer->open_group = H5I_INVALID_HID;
     writer->open_rank = NO_RANK;
@@ -162,10 +101,7 @@ static void close_file(struct writer *writer)
 void writer_discard(struct writer *writer)
 {
     close_file(writer);
-    hdf5_close(writer->link_settings);
-    hdf5_close(writer->compact_settings);
-    hdf5_close(writer->contiguous_settings);
-    hdf5_close(writer->group_settings);
+    write_settings_free(&writer->settings);
     if (writer->is_staged) {
         staged_file_discard(&writer->staged);
     }
@@ -252,7 +188,7 @@ static hid_t group_of_rank(struct writer *writer, int32_t rank)
     close_checked(writer, writer->open_group);
     writer->open_rank = rank;
     writer->open_group = check(writer, is_new ? H5Gcreate2(writer->ranks_group, name, H5P_DEFAULT,
-                                                           writer->group_settings, H5P_DEFAULT)
+                                                           writer->settings.rank_group, H5P_DEFAULT)
                                               : H5Gopen2(writer->ranks_group, name, H5P_DEFAULT));
     free(name);
     return writer->open_group;
@@ -315,8 +251,9 @@ static hid_t open_dataset(struct writer *writer, const struct dataset *dataset,
     }
 
     bool is_small = dataset->row_count * table->layout.row_size <= LARGEST_COMPACT_SIZE;
-    hid_t links = strchr(spec->name, '/') != NULL ? writer->link_settings : H5P_DEFAULT;
-    hid_t settings = is_small ? writer->compact_settings : writer->contiguous_settings;
+    hid_t links = strchr(spec->name, '/') != NULL ? writer->settings.nested_link : H5P_DEFAULT;
+    hid_t settings =
+        is_small ? writer->settings.compact_dataset : writer->settings.contiguous_dataset;
     hid_t handle = check(writer, H5Dcreate2(parent, spec->name, table->layout.type, space, links,
                                             settings, H5P_DEFAULT));
 
@@ -374,12 +311,12 @@ void writer_write_at(struct writer *writer, struct dataset *dataset, uint64_t fi
         size_t step = smaller(count - done, PACKING_SIZE / layout->row_size);
         write_rows(writer, handle, space, layout, first + done,
                    (const char *)rows + done * dataset->spec->row_size, step);
+        count_written(writer, step * layout->row_size);
         done += step;
     }
     dataset->rows_written += count;
     close_checked(writer, handle);
     hdf5_close(space);
-    count_written(writer, count * layout->row_size);
 }
 
 void writer_append(struct writer *writer, struct dataset *dataset, const void *rows, size_t count)

@@ -39,7 +39,7 @@ static void summarise_pieces(struct run_pass *pass, const struct piece *pieces, 
     for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
         const struct cell *cells = pieces_read(pass->thread_values, piece);
         for (size_t i = 0; i < piece->count; i++) {
-            over_threads_add(map_enter(&sums, &cells[i].key, NULL), &pass->run->shape, piece->order,
+            over_threads_add(MAP_ENTER(&sums, &cells[i].key), &pass->run->shape, piece->order,
                              cells[i].value);
         }
     }
@@ -185,7 +185,7 @@ void analyse_ensemble(const struct analysis *analysis, struct pieces *run_values
             const struct cell *cells = pieces_read(run_values, piece);
 
             for (size_t i = 0; i < piece->count; i++) {
-                struct over_runs *entry = map_enter(&sums, &cells[i].key, NULL);
+                struct over_runs *entry = MAP_ENTER(&sums, &cells[i].key);
                 spread_add(&entry->spread, cells[i].value);
             }
         }

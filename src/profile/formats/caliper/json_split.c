@@ -38,15 +38,19 @@ struct split {
     uint32_t entry_count;
 };
 
-static bool has_content(const struct candidate *candidate)
+static bool has_rows(const char *head)
 {
-    const char *data = strstr(candidate->head, "\"data\"");
+    const char *data = strstr(head, "\"data\"");
     char bracket = '\0';
 
+    return data != NULL && sscanf(data, "\"data\" : [ %c", &bracket) == 1 && bracket == '[';
+}
+
+static bool has_content(const struct candidate *candidate)
+{
     /* The rows come first, and in all but the smallest files they fill the head. */
     return json_head_has_member(candidate->head, "{", "column_metadata") ||
-           (data != NULL && json_head_has_member(candidate->head, "{", "data") &&
-            sscanf(data, "\"data\" : [ %c", &bracket) == 1 && bracket == '[');
+           (json_head_has_member(candidate->head, "{", "data") && has_rows(candidate->head));
 }
 
 /* Among the entries read so far. */

@@ -20,9 +20,12 @@ static bool has_content(const struct candidate *candidate)
 {
     static const char *const MARKS[] = {"%)", "%\\n", "%\"", "nodesep=0.125", EXPORTED_DOT_MARK};
 
+    if (!dot_head_is_digraph(candidate->head)) {
+        return false;
+    }
     for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
         if (strstr(candidate->head, MARKS[i]) != NULL) {
-            return dot_head_is_digraph(candidate->head);
+            return true;
         }
     }
     return false;

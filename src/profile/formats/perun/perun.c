@@ -32,6 +32,13 @@ static bool has_name(const struct candidate *candidate)
     return is_profile;
 }
 
+/* Whether the head holds the name of a type of resources, or the keys of one resource. */
+static bool shows_resource(const char *head)
+{
+    return strstr(head, "#0\"") != NULL ||
+           (strstr(head, "\"uid\"") != NULL && strstr(head, "\"amount\"") != NULL);
+}
+
 static bool has_content(const struct candidate *candidate)
 {
     const char *head = candidate->head;
@@ -45,9 +52,7 @@ static bool has_content(const struct candidate *candidate)
     bool has_resources = json_head_has_member(head, "{", "resources") ||
                          json_head_has_member(head, "{", "snapshots") ||
                          json_head_has_member(head, "{", "global");
-    bool has_type_id = strstr(head, "#0\"") != NULL;
-    bool has_record = strstr(head, "\"uid\"") != NULL && strstr(head, "\"amount\"") != NULL;
-    return (has_resources && (has_type_id || has_record)) ||
+    return (has_resources && shows_resource(head)) ||
            perun_object_begins(head, candidate->head_size);
 }
 
