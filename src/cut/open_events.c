@@ -2,11 +2,6 @@
 
 #include "base/integers.h"
 
-/* Past this depth a new call ends the innermost one, as it does in the analysis of calls. */
-enum {
-    DEEPEST_NESTING = 1 << 16
-};
-
 struct open_events open_events_make(const struct meanings *meanings)
 {
     return (struct open_events){.meanings = meanings,

@@ -132,6 +132,17 @@ class ClockTest(Otf2Test):
         self.assertEqual(self.reduce(archive.save(self.directory)).attributes["duration_ns"],
                          10**16 + 1)
 
+    def test_ticks_are_converted_exactly_up_to_the_limit_of_time(self):
+        for rate in (3, 999_999_937, 1_900_000_001):
+            most_ticks = (2**63 - 1) * rate // 10**9
+            for ticks in (rate - 1, (2**63 - 1) // 10**9 * rate - 1, most_ticks):
+                with self.subTest(rate=rate, ticks=ticks):
+                    archive = Archive([1], ticks_per_second=rate, offset=0)
+                    archive.span(0, 0, ticks, "main")
+                    result = self.reduce(archive.save(self.directory / f"{rate}-{ticks}"))
+
+                    self.assertEqual(result.attributes["duration_ns"], ticks * 10**9 // rate)
+
     def test_the_offset_of_a_location_corrects_its_clock(self):
         archive = Archive([1, 1])
         archive.collective(0, "Barrier", 100, 600)

@@ -108,6 +108,34 @@ static void resident_bytes_never_move_and_keep_their_alignment(void **state)
     spool_destroy(spool);
 }
 
+static void released_bytes_give_their_memory_back_and_the_rest_stay(void **state)
+{
+    enum {
+        COUNT = 100,
+        SIZE = 300001,
+        LAG = 16, /* pieces that are more than a huge page */
+    };
+    struct spool *spool = spool_create(TIB, test_directory());
+    char *places[COUNT];
+    size_t given_back = 0;
+
+    (void)state;
+    for (size_t i = 0; i < COUNT; i++) {
+        places[i] = memset(spool_extend(spool, SIZE), (int)i + 1, SIZE);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        spool_release(spool, i * SIZE);
+        assert_int_equal(places[i][0] + places[i][SIZE - 1], 2 * (i + 1));
+    }
+
+    /* A page that was given back reads as zeros. */
+    for (size_t i = 0; i < COUNT - LAG; i++) {
+        given_back += places[i][0] == 0;
+    }
+    assert_in_range(given_back, COUNT / 2, COUNT - LAG);
+    spool_destroy(spool);
+}
+
 static void a_spool_spills_when_the_system_refuses_memory(void **state)
 {
     static unsigned char bytes[MIB];
@@ -182,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spool_is_a_vector_under_any_budget),
         cmocka_unit_test(resident_bytes_never_move_and_keep_their_alignment),
+        cmocka_unit_test(released_bytes_give_their_memory_back_and_the_rest_stay),
         cmocka_unit_test(a_spool_spills_when_the_system_refuses_memory),
         cmocka_unit_test(the_scratch_file_has_no_name),
         cmocka_unit_test(a_bad_directory_matters_only_past_the_budget),

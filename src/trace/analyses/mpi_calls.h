@@ -10,13 +10,6 @@
 #include "trace/records/records.h"
 #include "trace/records/windows.h"
 
-/* A tracer that sets a new user function without closing the last would otherwise grow the stack
- * for ever. Past this depth, a new call ends the innermost one.
- */
-enum {
-    DEEPEST_NESTING = 1 << 16
-};
-
 /* Events with the same time as the call's start. */
 struct call_details {
     uint64_t caller;

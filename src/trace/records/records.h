@@ -37,6 +37,13 @@ enum lane {
     VISITED_LANE_COUNT = LANE_REGIONS,
 };
 
+/* A tracer that sets a new user function without closing the last would otherwise grow the stack
+ * for ever. Past this depth, a new call ends the innermost one.
+ */
+enum {
+    DEEPEST_NESTING = 1 << 16
+};
+
 /* The end of a state that lasts until the trace ends. */
 #define OPEN_END UINT64_MAX
 

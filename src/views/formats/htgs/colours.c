@@ -11,12 +11,6 @@ int64_t htgs_task_figure(const struct task_row *task, enum htgs_figure figure)
                        task->memory_wait_us}[figure];
 }
 
-int64_t htgs_thread_figure(const struct task_thread_row *thread, enum htgs_figure figure)
-{
-    return (int64_t[]){thread->compute_us, thread->wait_us, thread->max_queue,
-                       thread->memory_wait_us}[figure];
-}
-
 int64_t htgs_colour_reference(enum htgs_figure figure, const struct task_graph_row *outermost,
                               int64_t largest)
 {

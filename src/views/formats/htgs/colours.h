@@ -14,7 +14,6 @@ enum htgs_figure {
 };
 
 int64_t htgs_task_figure(const struct task_row *task, enum htgs_figure figure);
-int64_t htgs_thread_figure(const struct task_thread_row *thread, enum htgs_figure figure);
 
 /* What counts as 100 %: for compute time that of the outermost graph, if the file gives it, and
  * otherwise `largest`, the greatest figure among the tasks or threads that are drawn.
