@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(shardprof VERSION 1.0.0 DESCRIPTION "MPI-parallel reduction of traces and profiles"
+project(shardprof VERSION 1.1.0 DESCRIPTION "MPI-parallel reduction of traces and profiles"
         LANGUAGES C)
 
 option(SHARDPROF_AVX2 "Build the AVX2 parser, which is chosen at run time" ON)

@@ -45,19 +45,25 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 # Users of the public API: its unit test, and the programs in api/ that runs/ starts. Each program
-# is also built with the headers of the first release.
+# is also built with the headers of each release, as NAME_RELEASE.
 target_link_libraries(test_api PRIVATE shardprof_api)
-foreach(name call_reduce dump_result)
-  foreach(program ${name} ${name}_1.0.0)
+file(GLOB releases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/headers"
+     data/headers/*)
+foreach(release "" ${releases})
+  foreach(name call_reduce dump_result)
+    string(JOIN _ program ${name} ${release})
     add_executable(${program} api/${name}.c)
     target_link_libraries(${program} PRIVATE shardprof_library)
     set_target_properties(${program} PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    if(release)
+      target_include_directories(${program} BEFORE PRIVATE data/headers/${release})
+    endif()
+    if(name STREQUAL call_reduce)
+      target_link_libraries(${program} PRIVATE MPI::MPI_C PkgConfig::CJSON)
+    endif()
   endforeach()
-  target_include_directories(${name}_1.0.0 BEFORE PRIVATE data/headers/1.0.0)
 endforeach()
-target_link_libraries(call_reduce PRIVATE MPI::MPI_C PkgConfig::CJSON)
-target_link_libraries(call_reduce_1.0.0 PRIVATE MPI::MPI_C PkgConfig::CJSON)
 
 add_subdirectory(fuzz)
 

@@ -21,14 +21,29 @@ def parse_dump(text):
     return tables
 
 
+def tables_as_groups(result):
+    """The tables under their paths with groups. Those of a flat result are found by its index."""
+    tables = {}
+    for path, rows in result.tables.items():
+        name = path.removeprefix("rank_")
+        if name == path:
+            tables[path] = rows
+        for part in result[f"rank_index/{name}"] if name != path else []:
+            own = rows[part["first_row"]:part["first_row"] + part["row_count"]]
+            assert {row["rank"] for row in own} == {part["rank"]}
+            tables[f"ranks/{part['rank']:06}/{name}"] = [
+                dict(list(row.items())[1:]) for row in own]
+    return tables
+
+
 class ReadingTest(ToolTest):
     def assert_api_reads(self, path, program="dump_result"):
         tables = parse_dump(self.call(BUILD / "tests" / program, path).stdout)
-        result = Result(path)
+        stored = tables_as_groups(Result(path))
 
-        self.assertLessEqual(set(result.tables), set(tables))
+        self.assertLessEqual(set(stored), set(tables))
         for name, columns in tables.items():
-            rows = result[name]
+            rows = stored.get(name, [])
             for column in rows[0] if rows else columns:
                 self.assertEqual(repr(columns[column]), repr([row[column] for row in rows]),
                                  (name, column))

@@ -3,7 +3,7 @@ import shutil
 
 import h5py
 
-from api_reading import ReadingTest
+from api_reading import ReadingTest, tables_as_groups
 from installed import BUILD
 from paraver import Trace
 from support import DATA, Result
@@ -25,18 +25,8 @@ def wide_trace(ranks):
 
 
 def as_groups(flat):
-    """The tables of a flat result under their paths in the other layout, found by its index."""
-    tables = {}
-    for path, rows in flat.tables.items():
-        name = path.removeprefix("rank_")
-        if name == path:
-            tables[path] = rows
-        for part in flat[f"rank_index/{name}"] if name != path else []:
-            own = rows[part["first_row"]:part["first_row"] + part["row_count"]]
-            assert {row["rank"] for row in own} == {part["rank"]}
-            tables[f"ranks/{part['rank']:06}/{name}"] = [
-                dict(list(row.items())[1:]) for row in own]
-    return {path: repr(rows) for path, rows in tables.items() if not path.startswith("provenance")}
+    return {path: repr(rows) for path, rows in tables_as_groups(flat).items()
+            if not path.startswith("provenance")}
 
 
 class FlatLayoutTest(ReadingTest):

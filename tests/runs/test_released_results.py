@@ -8,7 +8,7 @@ import shutil
 import h5py
 import numpy
 
-from api_reading import ReadingTest
+from api_reading import ReadingTest, tables_as_groups
 from installed import BUILD, help_items
 from made_results import table_names
 from support import DATA, Result, run
@@ -31,13 +31,13 @@ EXPORTS = {
 
 
 def kind_of(path):
-    return path.stem.removesuffix("-window")
+    return next(kind for kind in EXPORTS if path.stem.startswith(kind))
 
 
 def rows_by_table(result):
     """The rows of each table, with those of the ranks' groups joined, by its name in a command."""
     tables = {}
-    for path, rows in result.tables.items():
+    for path, rows in tables_as_groups(result).items():
         name = "ranks/" + path.split("/", 2)[2] if path.startswith("ranks/") else path
         tables.setdefault(name, []).extend(rows)
     return tables
@@ -50,7 +50,8 @@ class ReleasedResultsTest(ReadingTest):
                 check(path)
 
     def test_each_version_has_a_result_of_each_kind(self):
-        current = self.reduce(DATA / "papi/v7-reads").attributes["format_version"]
+        newest = self.reduce(DATA / "papi/v7-reads", "--layout", "flat")
+        current = newest.attributes["format_version"]
 
         self.assertEqual(
             {(Result(path).attributes["format_version"], kind_of(path)) for path in RESULTS},
@@ -78,13 +79,16 @@ class ReleasedResultsTest(ReadingTest):
                         self.assertEqual((done.returncode, done.stdout), (1, ""))
                         self.assertIn(f"reduce the {inputs} again to get this", done.stderr)
 
-    def test_programs_built_with_the_first_headers_run_with_this_library(self):
-        self.call("mpirun", "-n", 2, BUILD / "tests/call_reduce_1.0.0",
-                  "world", TRACE, "-o", "new.h5", "--records")
+    def test_programs_built_with_released_headers_run_with_this_library(self):
+        for release in sorted(path.name for path in (DATA / "headers").iterdir()):
+            with self.subTest(release):
+                new = self.directory / f"{release}.h5"
+                self.call("mpirun", "-n", 2, BUILD / f"tests/call_reduce_{release}",
+                          "world", TRACE, "-o", new, "--records")
 
-        self.assert_same(Result(self.directory / "new.h5"), self.reduce(TRACE, "--records"))
-        for path in self.directory / "new.h5", FIRST / "trace.h5":
-            self.assert_api_reads(path, "dump_result_1.0.0")
+                self.assert_same(Result(new), self.reduce(TRACE, "--records"))
+                for path in new, DATA / "results" / release / "trace.h5":
+                    self.assert_api_reads(path, f"dump_result_{release}")
 
     def test_no_command_or_format_is_left_out_here(self):
         self.assertEqual(set(help_items("Commands")),
@@ -123,9 +127,12 @@ class ReleasedResultsTest(ReadingTest):
         self.each(self.check_views)
 
     def check_exports(self, path):
+        applicable = EXPORTS[kind_of(path)]
+        if kind_of(path) == "trace" and "ranks/regions" not in rows_by_table(Result(path)):
+            applicable = applicable - {"catapult"}
         for target in set().union(*EXPORTS.values()):
             done = run("export", path, "--to", target)
-            if target in EXPORTS[kind_of(path)]:
+            if target in applicable:
                 self.assertEqual(done.returncode, 0, done.stderr)
                 self.assertTrue(done.stdout, target)
             else:
