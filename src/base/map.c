@@ -63,7 +63,7 @@ void *map_enter(struct map *map, const void *key, bool *is_new)
     return vector_at(&map->entries, *slot - 1);
 }
 
-static void empty_slot(struct map *map, uint32_t *emptied)
+static void empty_slot(struct map *map, const uint32_t *emptied)
 {
     size_t mask = map->slot_count - 1;
     size_t gap = (size_t)(emptied - map->slots);

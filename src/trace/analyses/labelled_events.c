@@ -119,14 +119,14 @@ static void take_events(struct labelled_events *events, struct record_span lane)
     const struct event *event = lane.records;
     struct held_value *all_held = events->held.entries.items;
     struct event_total *totals = events->totals.entries.items;
-    uint64_t visit = events->visit;
+    uint64_t first_stamp = events->visit;
 
     for (size_t left = lane.count; left > 0; left--, event++) {
         uint32_t type = event->kind;
         struct recent_event *recent =
             &events->recent[hash_to_bits((uint32_t)event->value + (type << 12), RECENT_BITS)];
 
-        if (UNLIKELY(recent->value != event->value || recent->stamp != visit + type)) {
+        if (UNLIKELY(recent->value != event->value || recent->stamp != first_stamp + type)) {
             *recent = look_up(events, type, event->value);
             all_held = events->held.entries.items;
             totals = events->totals.entries.items;
