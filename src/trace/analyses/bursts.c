@@ -134,7 +134,7 @@ static inline size_t length_bin(uint64_t length)
 NEVER_INLINE uint32_t enter_site(struct bursts *bursts, const struct site_key *key)
 {
     struct site *site = map_enter(&bursts->of_rank, key, NULL);
-    size_t place = (size_t)(site - (struct site *)bursts->of_rank.entries.items);
+    size_t place = map_index_of(&bursts->of_rank, site);
 
     site->span = FIRST_SITE_SPAN + place;
     return (uint32_t)place;

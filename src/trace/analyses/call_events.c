@@ -40,9 +40,8 @@ void call_events_begin_thread(struct call_events *calls)
 NEVER_INLINE uint32_t look_up(struct call_events *calls, const struct event *event)
 {
     struct callee key = {event->value, event->kind};
-    const struct callee *callee = MAP_ENTER(&calls->callees, &key);
 
-    return (uint32_t)(callee - (const struct callee *)calls->callees.entries.items);
+    return (uint32_t)map_index_of(&calls->callees, MAP_ENTER(&calls->callees, &key));
 }
 
 static inline uint32_t number_of(struct call_events *calls, const struct event *event)

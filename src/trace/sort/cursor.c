@@ -183,7 +183,8 @@ static void merge_record_by_record(struct cursor *cursor)
             break;
         }
 
-        /* No record is longer than the slack, and a fixed size needs no call. */
+        /* A fixed size needs no call. */
+        _Static_assert(BLOCK_WORDS * sizeof(uint32_t) <= BLOCK_SLACK, "the slack holds a record");
         memcpy(merged + count * size, first->ready.records, BLOCK_SLACK);
         first->ready.records = (const char *)first->ready.records + size;
         first->ready.count--;
